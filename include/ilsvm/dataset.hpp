@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ilsvm/rows.hpp"
+#include "ilsvm/targets.hpp"
+
+namespace ilsvm {
+
+/// One input column of the user's table.
+struct Column {
+  std::string name;
+  /// Empty for a number. Otherwise the column becomes one indicator input for each category.
+  std::vector<std::string> categories;
+  /// Subtracted before rounding to single precision, so that 1e12 + x keeps x.
+  double origin = 0;
+
+  bool operator==(const Column&) const = default;
+};
+
+/// How the user's names and files map to rows and targets. Decided at training, and stored in the model.
+struct Schema {
+  Index inputs = 0;             ///< the width of the rows
+  std::vector<Column> columns;  ///< empty when the inputs have no names
+  Problem problem = Problem::unsupervised;
+  std::vector<std::string> targets;  ///< a name for each column of Targets::values
+  std::vector<std::string> classes;  ///< multiclass only
+  std::string task_column;
+  std::vector<std::string> tasks;
+  Index first_index = 1;   ///< the first feature index of LIBSVM files
+  Index image_height = 0;  ///< positive when each row is a picture, stored line by line
+
+  bool operator==(const Schema&) const = default;
+};
+
+struct Dataset {
+  Schema schema;
+  Rows rows;
+  Targets targets;
+
+  Dataset select(std::span<const Index> chosen) const {
+    return {schema, rows.select(chosen), targets.select(chosen)};
+  }
+};
+
+}  // namespace ilsvm

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "ilsvm/matrix.hpp"
+
+namespace ilsvm {
+
+/// Settings of the label-free posterior.
+struct AmortizedOptions {
+  std::optional<Index> batch;
+  std::optional<double> rate;
+  std::optional<double> jitter;
+  std::optional<double> decay;
+  std::optional<bool> expected_loss;
+  std::optional<bool> final_svm;
+};
+
+}  // namespace ilsvm

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ilsvm/matrix.hpp"
+
+namespace ilsvm {
+
+enum class Problem { multiclass, multilabel, regression, unsupervised };
+
+/// The task of a row whose task did not occur in training.
+inline constexpr std::int32_t kUnseenTask = -1;
+
+/// What is known of each row's answer. NaN marks a missing answer, which takes no part in a loss or metric.
+struct Targets {
+  Problem problem = Problem::unsupervised;
+  /// multiclass: one column of class numbers; multilabel: 0 or 1 for each label; regression: one column for
+  /// each target; unsupervised: no columns. In test rows, a class number past `classes` is an unseen class.
+  Matrix<double> values;
+  Index classes = 0;               ///< multiclass only
+  std::vector<float> weights;      ///< one for each row, or empty for all 1
+  std::vector<std::int32_t> task;  ///< one for each row, or empty when rows have no tasks
+  Index tasks = 0;
+
+  Index rows() const { return values.rows(); }
+  float weight(Index row) const { return weights.empty() ? 1.0F : weights[row]; }
+  /// Whether the row has a positive weight and at least one answer.
+  bool labelled(Index row) const;
+  std::vector<Index> labelled_rows() const;
+  Targets select(std::span<const Index> rows) const;
+  /// Adds rows of weight 1 without answers or a known task.
+  Targets with_unlabelled(Index count) const;
+};
+
+}  // namespace ilsvm

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ilsvm/rows.hpp"
+
+namespace ilsvm {
+
+/// The preprocessed matrix X, with x_nd = (raw_nd - centre_d) * scale_d. The map is applied as blocks are
+/// read, so dense rows are not copied and sparse rows stay sparse. The raw rows hold no NaN.
+class Inputs {
+ public:
+  Inputs() = default;
+  /// X = raw.
+  explicit Inputs(Rows raw);
+  Inputs(Rows raw, std::vector<float> centre, std::vector<float> scale);
+
+  Index rows() const { return raw_.rows(); }
+  Index cols() const { return raw_.cols(); }
+  bool sparse() const { return raw_.sparse(); }
+  const Rows& raw() const { return raw_; }
+  std::span<const float> centre() const { return centre_; }
+  std::span<const float> scale() const { return scale_; }
+  Inputs select(std::span<const Index> rows) const;
+
+  // On the calling thread.
+  /// out = x_row.
+  void read(Index row, std::span<float> out) const;
+  /// out = X[rows].
+  void read(Range rows, View out) const;
+  /// out = X[rows] b.
+  void multiply(Range rows, ConstView b, View out) const;
+  /// out = X[rows]^T g.
+  void multiply_transposed(Range rows, ConstView g, View out) const;
+
+  // On all threads.
+  /// X b.
+  Matrix<float> product(ConstView b) const;
+  /// X^T g.
+  Matrix<double> transposed_product(ConstView g) const;
+  /// |x_n|^2 for each row.
+  std::vector<double> squared_norms() const;
+
+ private:
+  Rows raw_;
+  std::vector<float> centre_;
+  std::vector<float> scale_;
+};
+
+}  // namespace ilsvm

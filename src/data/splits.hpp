@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "ilsvm/targets.hpp"
+
+namespace ilsvm {
+
+/// Row numbers, each list in increasing order.
+struct Split {
+  std::vector<Index> kept;
+  std::vector<Index> held_out;
+};
+
+// Splits are seeded, and stratified by task and by class, labels or target value. Unlabelled rows are
+// always kept, and so is the only row of a class.
+
+Split hold_out(const Targets& targets, double share, Index seed);
+std::vector<Split> folds(const Targets& targets, Index count, Index seed);
+
+}  // namespace ilsvm

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "ilsvm/matrix.hpp"
+
+// Work is cut into pieces that depend on its size alone, and results are added in a fixed order, so the
+// thread count never changes a result. Nested calls run on the calling thread. Exceptions reach the caller.
+namespace ilsvm {
+
+/// Limits the threads that work started from this thread may use, until the end of the scope.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(std::optional<Index> threads);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
+
+ private:
+  int previous_;
+};
+
+/// How many threads a parallel call made here would use.
+Index available_threads();
+
+/// Runs work(0), ..., work(count - 1). Threads take the next item as they come free.
+void parallel_for(Index count, const std::function<void(Index)>& work);
+
+/// Runs `work` on consecutive blocks of at most `block` of the indices 0, ..., count - 1.
+void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work);
+
+/// The sum of `term` over the blocks.
+double sum_blocks(Index count, Index block, const std::function<double(Range)>& term);
+
+/// The sum over the blocks, in double precision, of the rows-by-cols matrices that `term` writes.
+/// `term` must set every entry of its view.
+Matrix<double> sum_blocks(Index count, Index block, Index rows, Index cols,
+                          const std::function<void(Range, View)>& term);
+
+}  // namespace ilsvm

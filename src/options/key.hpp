@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ilsvm/options.hpp"
+
+namespace ilsvm {
+
+/// An enum member, read and written as a position in `names`. No position means `auto`.
+struct Choice {
+  std::vector<std::string_view> names;
+  bool allows_auto = false;
+  std::function<std::optional<int>()> get;
+  std::function<void(std::optional<int>)> set;
+};
+
+template <class Enum>
+Choice choice(Enum& member, std::vector<std::string_view> names) {
+  return {std::move(names), false, [&member] { return static_cast<int>(member); },
+          [&member](std::optional<int> position) { member = static_cast<Enum>(*position); }};
+}
+
+template <class Enum>
+Choice choice(std::optional<Enum>& member, std::vector<std::string_view> names) {
+  return {std::move(names), true,
+          [&member] { return member ? std::optional(static_cast<int>(*member)) : std::nullopt; },
+          [&member](std::optional<int> position) {
+            member = position ? std::optional(static_cast<Enum>(*position)) : std::nullopt;
+          }};
+}
+
+/// The numbers that a key accepts.
+struct Bounds {
+  double least = 0;
+  double most = std::numeric_limits<double>::max();
+  bool excludes_least = false;
+  std::string_view zero_name = {};  ///< a word that stands for 0, such as "none"
+};
+
+inline constexpr Bounds kPositive{.least = 0, .most = 1e15, .excludes_least = true};
+
+/// Binds a dotted config key to the member that holds it. The member's initialiser is the key's default.
+struct Key {
+  using Member =
+      std::variant<bool*, Index*, double*, std::string*, std::filesystem::path*, std::vector<std::string>*,
+                   std::optional<bool>*, std::optional<Index>*, std::optional<double>*,
+                   std::optional<std::string>*, Choice, ClassWeights*, CostMatrix*>;
+
+  std::string_view name;
+  Member member;
+  std::string_view help;
+  Bounds bounds = {};
+};
+
+std::vector<Key> general_keys(Options& options);
+std::vector<Key> amortized_keys(AmortizedOptions& options);
+std::vector<Key> mean_field_keys(MeanFieldOptions& options);
+std::vector<Key> multi_task_keys(MultiTaskOptions& options);
+
+/// Every key of Options, in the order of the reference page.
+std::vector<Key> option_keys(Options& options);
+
+}  // namespace ilsvm

@@ -1,0 +1,20 @@
+find_package(Catch2 REQUIRED)
+add_library(ilsvm_test_support STATIC)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+target_sources(ilsvm_test_support PRIVATE ${sources})
+target_include_directories(ilsvm_test_support PUBLIC .)
+target_compile_definitions(ilsvm_test_support PUBLIC ILSVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the library, so they are compiled for a quick build.
+target_compile_options(ilsvm_test_support PUBLIC -O0)
+target_link_libraries(ilsvm_test_support PUBLIC ilsvm_core Catch2::Catch2)
+
+# One program for each folder. A folder's tests.cmake adds what only it needs.
+foreach(layer IN LISTS ILSVM_LAYERS ITEMS cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(test_${layer} ${sources})
+    target_link_libraries(test_${layer} PRIVATE ilsvm_test_support)
+    add_test(NAME ${layer} COMMAND test_${layer})
+    include(${layer}/tests.cmake OPTIONAL)
+  endif()
+endforeach()

@@ -6,12 +6,17 @@
 
 namespace ilsvm {
 
-/// Settings of truncated mean field, for iLSVM and MT-iLSVM.
+enum class Noise { tied, per_row };
+
+/// Settings of truncated mean field. MT-iLSVM reads the first four.
 struct MeanFieldOptions {
   std::optional<Index> inner_iterations;
   std::optional<double> inner_tolerance;
   std::optional<double> noise_variance;
   std::optional<double> weight_variance;
+  Noise noise = Noise::tied;
+  bool offset = true;
+  bool refit = true;
 };
 
 }  // namespace ilsvm

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ilsvm/matrix.hpp"
+
+// Sums over the rows of psi, on all threads.
+namespace ilsvm {
+
+/// m_k = sum_r psi_rk.
+std::vector<double> feature_counts(ConstView psi);
+
+/// E[Z^T Z]: Psi^T Psi with the diagonal m. `weights` has one for each row, or is empty for all 1.
+Matrix<double> co_occurrence(ConstView psi, std::span<const float> weights = {});
+
+/// The entropy of q(Z).
+double entropy(ConstView psi);
+
+/// Whether a feature is expected to be on in at least one row of Z, and off in at least one.
+inline bool is_active(double count, double rows) { return count >= 1 && rows - count >= 1; }
+
+Index active_features(std::span<const double> counts, double rows);
+
+/// The features from the most used to the least, which is the order that the prior favours.
+std::vector<Index> usage_order(std::span<const double> counts);
+
+/// The given columns of psi, in the given order.
+Matrix<float> select_features(ConstView psi, std::span<const Index> features);
+
+}  // namespace ilsvm

@@ -17,6 +17,14 @@ struct FactorSettings {
   bool offset = true;
 };
 
+/// matrix Phi = right, which is all of [31] at once. With an offset the statistics are centred.
+struct NormalEquations {
+  Matrix<double> matrix;
+  Matrix<double> right;
+};
+
+NormalEquations normal_equations(const Statistics& statistics, double ridge, bool offset);
+
 /// The likelihood's part in the energy of a row: linear_n = loadings x_n + shift, and gram (see Coupling).
 struct LikelihoodTerms {
   Matrix<float> loadings;    ///< Phi^T / s2: inputs by features
@@ -54,6 +62,7 @@ class Factors {
   const std::vector<double>& offset() const { return offset_; }           ///< b
   double noise_variance() const { return noise_variance_; }
   double weight_variance() const { return weight_variance_; }
+  double ridge() const { return noise_variance_ / weight_variance_; }
   const FactorSettings& settings() const { return settings_; }
 
   State state() const;

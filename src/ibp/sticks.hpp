@@ -44,8 +44,6 @@ class Sticks {
   static Sticks load(const State& state);
 
  private:
-  void refresh();
-
   double alpha_ = 1;
   std::vector<double> a_;
   std::vector<double> b_;

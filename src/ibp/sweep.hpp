@@ -27,7 +27,8 @@ class Coupling {
   /// Coordinate descent on E, [27] and [33]: each pass sets the features in order to their best values.
   void sweep(ConstView linear, View psi, Index passes, std::span<const float> weights = {}) const;
   /// A pass for each heat, with `linear` and the weights multiplied by it.
-  void anneal(ConstView linear, View psi, std::span<const float> heats) const;
+  void anneal(ConstView linear, View psi, std::span<const float> heats,
+              std::span<const float> weights = {}) const;
 
   /// out_r = E(psi_r).
   void energies(ConstView linear, ConstView psi, std::span<double> out,
@@ -38,6 +39,8 @@ class Coupling {
  private:
   struct Schedule;
   void run(ConstView linear, View psi, const Schedule& schedule) const;
+  void partial_fields(ConstView linear, ConstView psi, View out, std::span<const float> weights,
+                      float share) const;
 
   Matrix<float> off_diagonal_;
   std::vector<float> half_diagonal_;

@@ -14,6 +14,11 @@ std::vector<double> feature_counts(ConstView psi);
 /// E[Z^T Z]: Psi^T Psi with the diagonal m. `weights` has one for each row, or is empty for all 1.
 Matrix<double> co_occurrence(ConstView psi, std::span<const float> weights = {});
 
+/// Each row of psi times its weight.
+Matrix<float> weighted_rows(ConstView psi, std::span<const float> weights);
+
+/// The entropy of one row of q(Z), on the calling thread.
+float row_entropy(std::span<const float> psi);
 /// The entropy of q(Z).
 double entropy(ConstView psi);
 

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "ilsvm/options.hpp"
+#include "ilsvm/options/grid.hpp"
+#include "ilsvm/value.hpp"
 
 namespace ilsvm {
 
@@ -36,12 +38,19 @@ Choice choice(std::optional<Enum>& member, std::vector<std::string_view> names) 
           }};
 }
 
+/// A member with a structure of its own. `set` refuses a bad value through Value::fail.
+struct Structured {
+  std::string_view accepts;  ///< for the reference page, such as "a map of names to settings"
+  std::function<Value()> get;
+  std::function<void(const Value&)> set;
+};
+
 /// The numbers that a key accepts.
 struct Bounds {
   double least = 0;
   double most = std::numeric_limits<double>::max();
   bool excludes_least = false;
-  std::string_view zero_name = {};  ///< a word that stands for 0, such as "none"
+  std::string_view zero_name = {};  ///< a word for 0, such as "none"; a path keeps this word as it is
 };
 
 inline constexpr Bounds kPositive{.least = 0, .most = 1e15, .excludes_least = true};
@@ -51,13 +60,28 @@ struct Key {
   using Member =
       std::variant<bool*, Index*, double*, std::string*, std::filesystem::path*, std::vector<std::string>*,
                    std::optional<bool>*, std::optional<Index>*, std::optional<double>*,
-                   std::optional<std::string>*, Choice, ClassWeights*, CostMatrix*>;
+                   std::optional<std::string>*, Choice, ClassWeights*, CostMatrix*, Grid*, Structured>;
 
   std::string_view name;
   Member member;
   std::string_view help;
   Bounds bounds = {};
+
+  Value get() const;
+  /// Throws InputError for a value of the wrong type or out of bounds. Paths become absolute.
+  void set(const Value& value) const;
+  /// What set() takes, in words.
+  std::string accepts() const;
 };
+
+/// Throws InputError, at the origin of `value`, with the nearest name if there is no such key.
+const Key& find_key(const std::vector<Key>& keys, std::string_view name, const Value& value = {});
+
+/// The keys' values as a map of sections.
+Value keys_to_value(const std::vector<Key>& keys);
+
+/// Throws InputError if a member holds what its key would not accept.
+void check_keys(const std::vector<Key>& keys);
 
 std::vector<Key> general_keys(Options& options);
 std::vector<Key> amortized_keys(AmortizedOptions& options);

@@ -19,6 +19,19 @@ struct Column {
   bool operator==(const Column&) const = default;
 };
 
+/// How the training file was read, so that later files are read alike. Empty for data that had no file.
+struct FileLayout {
+  std::string format;                ///< as data.format names it; serves files whose extension says nothing
+  std::vector<std::string> columns;  ///< every column in the file's order; serves files without a header
+  bool numbered = false;             ///< the file had no names, so its columns are called 1, 2, ...
+  bool decimal_comma = false;
+  std::string encoding;
+  std::vector<std::string> missing;  ///< the words that mark a missing value
+  std::string inputs;                ///< the array of a MAT or .npz file that held the inputs
+
+  bool operator==(const FileLayout&) const = default;
+};
+
 /// How the user's names and files map to rows and targets. Decided at training, and stored in the model.
 struct Schema {
   Index inputs = 0;             ///< the width of the rows
@@ -30,6 +43,7 @@ struct Schema {
   std::vector<std::string> tasks;
   Index first_index = 1;   ///< the first feature index of LIBSVM files
   Index image_height = 0;  ///< positive when each row is a picture, stored line by line
+  FileLayout layout;
 
   bool operator==(const Schema&) const = default;
 };

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+struct archive;
+
+namespace ilsvm {
+
+/// The bytes of a file, decompressed through libarchive. Every failure is an InputError that names the file:
+/// a missing or truncated file, a wrong CRC in a zip, and a file that expands without bound.
+class ByteSource {
+ public:
+  /// A plain file, one compressed with gzip, bzip2, xz or zstd, or a .zip that holds one file.
+  static ByteSource open(const std::filesystem::path& path);
+  /// A zip archive, whatever its name. Call next_entry() to reach its first file.
+  static ByteSource open_zip(const std::filesystem::path& path);
+
+  /// Moves to the next file of a zip archive. False when there is none.
+  bool next_entry();
+  const std::string& entry_name() const { return entry_name_; }
+  const std::string& path() const { return path_; }
+
+  /// Fills `bytes`, or as much of it as the file or entry has left, and returns the count.
+  std::size_t read(std::span<char> bytes);
+  /// Fills `bytes`, or throws.
+  void read_exactly(std::span<char> bytes);
+  /// All that the file or entry has left.
+  std::string read_rest();
+
+ private:
+  ByteSource(const std::filesystem::path& path, bool zip);
+  void check_expansion() const;
+  [[noreturn]] void fail() const;
+
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+  std::string path_;
+  std::string entry_name_;
+  bool only_entry_ = false;  // a second file in the archive is an error
+  bool ended_ = false;
+  double expanded_ = 0;
+};
+
+}  // namespace ilsvm

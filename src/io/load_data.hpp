@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/splits.hpp"
+#include "ilsvm/dataset.hpp"
+#include "ilsvm/error.hpp"
+#include "ilsvm/options/data.hpp"
+
+namespace ilsvm {
+
+/// Follows a download. `total` is 0 while the size is unknown. Throw to abandon it.
+using DownloadProgress = std::function<void(const std::string& file, double bytes, double total)>;
+
+struct SourceFile {
+  std::filesystem::path path;
+  std::string sha256;  ///< of the bytes as stored; empty for a pipe
+};
+
+/// What a reading found, in sentences for the user and in numbers.
+struct ReadReport {
+  std::vector<std::string> notes;  ///< what was decided
+  std::vector<std::string> warnings;
+  Index missing_inputs = 0;     ///< cells, which the model imputes
+  Index unseen_categories = 0;  ///< cells
+  /// Class number schema.classes.size() + i is unseen_classes[i].
+  std::vector<std::string> unseen_classes;
+};
+
+/// The content of the files. It depends neither on the seed nor on DataOptions::sampling.
+struct LoadedData {
+  Dataset train;  ///< the rows of data.unlabeled come last
+  std::optional<Dataset> test;
+  std::vector<Split> splits;  ///< published splits of `train`, if any
+  std::vector<SourceFile> files;
+  ReadReport report;
+};
+
+/// Reads the files, after downloading those of a catalogue entry that are not on this machine.
+LoadedData load_data(const DataOptions& options, const DownloadProgress& progress = {});
+
+/// Whether one load_data() serves both.
+bool same_files(DataOptions first, const DataOptions& second);
+
+/// The rows of one run. They share their values with the loaded data.
+struct RunData {
+  Dataset train;
+  std::optional<Dataset> test;
+  std::vector<Index> test_rows;  ///< each test row's place in its file, from 0
+  std::vector<std::string> notes;
+};
+
+/// Applies the published split or a hold-out, and then the shares of options.sampling.
+RunData sample_run(const LoadedData& data, const DataOptions& options, Index seed);
+
+struct StreamRequest {
+  std::filesystem::path path;
+  /// Whether the answers are needed. If not, they are not read, and the chunks' answers are NaN.
+  bool targets = false;
+  /// The format, header, delimiter, decimal, encoding, inputs and test_labels of these options apply.
+  DataOptions options;
+};
+
+/// Reads a file as the training file of `schema` was read, and hands it over in chunks of bounded size.
+ReadReport stream_data(const StreamRequest& request, const Schema& schema,
+                       const std::function<void(const Rows&, const Targets&)>& consume);
+
+}  // namespace ilsvm

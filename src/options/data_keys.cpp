@@ -1,0 +1,60 @@
+#include "ilsvm/options/data.hpp"
+#include "options/key.hpp"
+
+namespace ilsvm {
+
+std::vector<Key> data_keys(DataOptions& options) {
+  constexpr Bounds kShare{.least = 0, .most = 1, .excludes_least = true};
+  SamplingOptions& sampling = options.sampling;
+  return {
+      {"data.name", &options.name, "A data set of the catalogue; `ilsvm data list` shows them."},
+      {"data.train", &options.train, "The file of training rows."},
+      {"data.test", &options.test,
+       "The file of test rows. Without one, a seeded, stratified part of the training rows is held out; "
+       "`none` trains on them all."},
+      {"data.unlabeled", &options.unlabeled, "A file of further training rows, whose targets are not read."},
+      {"data.train_labels", &options.train_labels,
+       "A file with the targets of IDX, NumPy or MAT training rows, or the XML file that names the labels of "
+       "an ARFF file."},
+      {"data.test_labels", &options.test_labels, "A file with the targets of IDX, NumPy or MAT test rows."},
+      {"data.target", &options.target,
+       "The column or columns to predict: names, patterns such as `tag_*`, or numbers from 1 (-1 is the "
+       "last). In a MAT or .npz file, an array. Required for CSV."},
+      {"data.task", &options.task, "The column or array that names each row's task."},
+      {"data.weight", &options.weight, "The column or array that gives each row's weight in the loss."},
+      {"data.inputs", &options.inputs, "The array of a MAT or .npz file that holds the inputs."},
+      {"data.problem", choice(options.problem, {"multiclass", "multilabel", "regression", "unsupervised"}),
+       "What the targets are. `auto` reads text and a few distinct whole numbers as classes, several yes/no "
+       "columns as labels, and fractions as regression."},
+      {"data.ignore", &options.ignore, "Columns to leave out."},
+      {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
+      {"data.format", choice(options.format, {"csv", "tsv", "libsvm", "arff", "idx", "mat", "npy", "npz"}),
+       "The format of the files. `auto` follows their extensions."},
+      {"data.header", &options.header, "Whether a CSV file has a row of column names."},
+      {"data.delimiter", choice(options.delimiter, {"comma", "semicolon", "tab", "bar", "space"}),
+       "What separates the cells of a CSV file."},
+      {"data.decimal", choice(options.decimal, {"point", "comma"}), "The decimal mark of a CSV file."},
+      {"data.encoding", &options.encoding,
+       "The encoding of text files, such as `windows-1252`. `auto` is UTF-8, or what a byte-order mark "
+       "says."},
+      {"data.missing", &options.missing,
+       "Words that mark a missing value in a CSV file, in any case. An empty cell always does."},
+      {"data.split",
+       &sampling.split,
+       "Which published split to use, for a data set that has several.",
+       {.least = 1}},
+      {"data.holdout",
+       &sampling.holdout,
+       "The share of the rows held out for testing when there is no test file.",
+       {.least = 0, .most = 0.99}},
+      {"data.train_share", &sampling.train_share,
+       "The seeded, stratified share of the labelled training rows to use.", kShare},
+      {"data.labeled_share", &sampling.labeled_share,
+       "The seeded, stratified share of the training rows that keep their targets.", kShare},
+      {"data.labeled_rows", &sampling.labeled_rows, "The same as a number of rows.", {.zero_name = "all"}},
+      {"data.keep_unlabeled", &sampling.keep_unlabeled,
+       "Whether rows without a target take part in training, through the likelihood."},
+  };
+}
+
+}  // namespace ilsvm

@@ -21,6 +21,7 @@ enum class Thresholds { zero, f1_micro, f1_macro };
 enum class Method { amortized, mean_field };
 
 struct PreprocessOptions {
+  bool centre = true;
   std::optional<Scale> scale;
   std::optional<Index> axes;  ///< 0 is `none`
 };

@@ -16,8 +16,8 @@ struct AxesEffort {
   Index power_steps = 2;
 };
 
-/// At most `count` leading eigenvectors of X^T X / N: fewer when the rank is lower. Exact for narrow inputs;
-/// otherwise by subspace iteration on a sample of rows, which never forms an inputs-by-inputs matrix.
+/// At most `count` leading eigenvectors of X^T X / N: fewer when the rank is lower. They come from a sample
+/// of rows, by subspace iteration, which never forms an inputs-by-inputs matrix.
 PrincipalAxes principal_axes(const Inputs& inputs, Index count, Index seed, AxesEffort effort = {});
 
 }  // namespace ilsvm

@@ -10,7 +10,7 @@ namespace ilsvm {
 Matrix<double> transpose(const Matrix<double>& a);
 Matrix<double> product(const Matrix<double>& a, const Matrix<double>& b);
 
-/// a^-1 b for a positive definite a, by Cholesky; by pivoted LDL^T where rounding has made a singular.
+/// a^-1 b for a positive definite a, by Cholesky. Where rounding has made a singular, it gets a tiny ridge.
 Matrix<double> solve_positive_definite(const Matrix<double>& a, const Matrix<double>& b);
 Matrix<double> invert_positive_definite(const Matrix<double>& a);
 

@@ -27,6 +27,15 @@ Index available_threads();
 /// Runs work(0), ..., work(count - 1). Threads take the next item as they come free.
 void parallel_for(Index count, const std::function<void(Index)>& work);
 
+/// Likewise, but each item goes to the same thread in every call, and so finds its data in that core's cache.
+void parallel_for_pinned(Index count, const std::function<void(Index)>& work);
+
+/// How many blocks of at most `block` cover `count` indices, and the one numbered `number`.
+inline Index block_count(Index count, Index block) { return (count + block - 1) / block; }
+inline Range block_at(Index number, Index count, Index block) {
+  return {number * block, std::min(count, (number + 1) * block)};
+}
+
 /// Runs `work` on consecutive blocks of at most `block` of the indices 0, ..., count - 1.
 void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work);
 

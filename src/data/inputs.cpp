@@ -1,0 +1,138 @@
+#include "data/inputs.hpp"
+
+#include "numeric/kernels.hpp"
+#include "numeric/parallel.hpp"
+#include "numeric/product.hpp"
+#include "numeric/vectorized.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr Index kProductRows = 1024;
+
+ILSVM_VECTORIZED void standardise(const float* raw, const float* centre, const float* scale,
+                                  std::span<float> out) {
+#pragma omp simd
+  for (std::size_t d = 0; d < out.size(); ++d) out[d] = (raw[d] - centre[d]) * scale[d];
+}
+
+/// Calls use(X[chunk], the chunk's place within `rows`) on chunks that fit in a core's cache.
+void for_dense_chunks(const Inputs& inputs, Range rows, const std::function<void(ConstView, Range)>& use) {
+  const Index chunk =
+      std::min(rows.size(), std::clamp<Index>(131072 / std::max<Index>(inputs.cols(), 1), 16, 256));
+  thread_local std::vector<float, AlignedAllocator<float>> buffer;
+  buffer.resize(std::max<std::size_t>(buffer.size(), chunk * inputs.cols()));
+  for (Index first = 0; first < rows.size(); first += chunk) {
+    const Range place{first, std::min(first + chunk, rows.size())};
+    const View block{buffer.data(), place.size(), inputs.cols(), inputs.cols()};
+    inputs.read({rows.begin + place.begin, rows.begin + place.end}, block);
+    use(block, place);
+  }
+}
+
+/// A row of zeros, preprocessed, times b: the part of X b that all sparse rows share.
+std::vector<float> zero_row_times(const Inputs& inputs, ConstView b) {
+  std::vector<float> sum(b.cols);
+  for (Index d = 0; d < b.rows; ++d) add_scaled(-inputs.centre()[d] * inputs.scale()[d], b.row(d), sum);
+  return sum;
+}
+
+void multiply_sparse(const Inputs& inputs, Range rows, ConstView b, std::span<const float> shared, View out) {
+  for (Index i = 0; i < rows.size(); ++i) {
+    std::copy(shared.begin(), shared.end(), out.row(i).begin());
+    const auto [values, columns] = inputs.raw().row(rows.begin + i);
+    for (std::size_t j = 0; j < values.size(); ++j) {
+      add_scaled(values[j] * inputs.scale()[columns[j]], b.row(columns[j]), out.row(i));
+    }
+  }
+}
+
+}  // namespace
+
+Inputs::Inputs(Rows raw) : raw_(std::move(raw)), centre_(raw_.cols(), 0), scale_(raw_.cols(), 1) {}
+
+Inputs::Inputs(Rows raw, std::vector<float> centre, std::vector<float> scale)
+    : raw_(std::move(raw)), centre_(std::move(centre)), scale_(std::move(scale)) {}
+
+Inputs Inputs::select(std::span<const Index> rows) const { return {raw_.select(rows), centre_, scale_}; }
+
+void Inputs::read(Index row, std::span<float> out) const {
+  const auto [values, columns] = raw_.row(row);
+  if (!sparse()) return standardise(values.data(), centre_.data(), scale_.data(), out);
+  std::fill(out.begin(), out.end(), 0.0F);
+  for (std::size_t j = 0; j < values.size(); ++j) out[columns[j]] = values[j];
+  standardise(out.data(), centre_.data(), scale_.data(), out);
+}
+
+void Inputs::read(Range rows, View out) const {
+  for (Index i = 0; i < rows.size(); ++i) read(rows.begin + i, out.row(i));
+}
+
+void Inputs::multiply(Range rows, ConstView b, View out) const {
+  if (sparse()) return multiply_sparse(*this, rows, b, zero_row_times(*this, b), out);
+  for_dense_chunks(*this, rows,
+                   [&](ConstView x, Range place) { ilsvm::multiply(x, b, out.row_block(place)); });
+}
+
+void Inputs::multiply_transposed(Range rows, ConstView g, View out) const {
+  fill(out, 0);
+  if (!sparse()) {
+    return for_dense_chunks(*this, rows, [&](ConstView x, Range place) {
+      ilsvm::multiply(transposed(x), g.row_block(place), out, 1, 1);
+    });
+  }
+  for (Index i = 0; i < rows.size(); ++i) {
+    const auto [values, columns] = raw_.row(rows.begin + i);
+    for (std::size_t j = 0; j < values.size(); ++j) {
+      add_scaled(values[j] * scale_[columns[j]], g.row(i), out.row(columns[j]));
+    }
+  }
+  std::vector<float> sums(g.cols);
+  column_sums(g, sums);
+  for (Index d = 0; d < cols(); ++d) add_scaled(-centre_[d] * scale_[d], sums, out.row(d));
+}
+
+Matrix<float> Inputs::product(ConstView b) const {
+  Matrix<float> out(rows(), b.cols);
+  const std::vector<float> shared = sparse() ? zero_row_times(*this, b) : std::vector<float>();
+  parallel_blocks(rows(), 256, [&](Range block) {
+    if (sparse()) return multiply_sparse(*this, block, b, shared, out.view().row_block(block));
+    multiply(block, b, out.view().row_block(block));
+  });
+  return out;
+}
+
+Matrix<double> Inputs::transposed_product(ConstView g) const {
+  // Each block costs a pass over the whole result, so sparse blocks must hold several entries for each input.
+  const Index sparse_rows = 8 * cols() * rows() / std::max<Index>(raw_.stored_values(), 1);
+  const Index block = std::max(kProductRows, sparse() ? sparse_rows : 0);
+  return sum_blocks(rows(), block, cols(), g.cols,
+                    [&](Range range, View out) { multiply_transposed(range, g.row_block(range), out); });
+}
+
+std::vector<double> Inputs::squared_norms() const {
+  std::vector<double> norms(rows());
+  const auto square = [&](double raw, Index d) {
+    return (raw - centre_[d]) * (raw - centre_[d]) * scale_[d] * scale_[d];
+  };
+  double of_zeros = 0;
+  for (Index d = 0; d < cols(); ++d) of_zeros += square(0, d);
+  parallel_blocks(rows(), kProductRows, [&](Range block) {
+    std::vector<float> dense(sparse() ? 0 : cols());
+    for (Index i = block.begin; i < block.end; ++i) {
+      if (!sparse()) {
+        read(i, dense);
+        norms[i] = squared_norm(dense);
+        continue;
+      }
+      const auto [values, columns] = raw_.row(i);
+      double sum = of_zeros;
+      for (std::size_t j = 0; j < values.size(); ++j)
+        sum += square(values[j], columns[j]) - square(0, columns[j]);
+      norms[i] = std::max(sum, 0.0);
+    }
+  });
+  return norms;
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "data/column_statistics.hpp"
+#include "data/inputs.hpp"
+#include "ilsvm/state.hpp"
+
+namespace ilsvm {
+
+/// Imputes, centres, scales and optionally projects rows, by constants taken from the training rows.
+class Preprocessor {
+ public:
+  Preprocessor() = default;
+  Preprocessor(const std::vector<ColumnStatistics>& columns, bool centre, Scale scale);
+  /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
+  /// `keep_units`. The rows' rank may allow fewer than `count`.
+  void project(const Rows& training, Index count, Index seed, bool keep_units);
+
+  Index inputs() const { return std::ssize(mean_); }
+  Index outputs() const { return projects() ? axes_.cols() : inputs(); }
+  Inputs apply(const Rows& rows) const;
+  /// Maps directions among the outputs, one in each row, back to the units of the inputs.
+  Matrix<float> to_input_units(const Matrix<float>& directions) const;
+
+  State state() const;
+  static Preprocessor load(const State& state, Index inputs);
+
+ private:
+  bool projects() const { return axes_.rows() > 0; }
+
+  std::vector<float> mean_;
+  std::vector<float> centre_;
+  std::vector<float> scale_;
+  Matrix<float> axes_;  ///< inputs by outputs, or empty
+};
+
+/// How many axes to keep of large, dense, redundant inputs, or 0 where projecting could lose too much.
+Index automatic_axes(const Inputs& scaled, Index seed);
+
+}  // namespace ilsvm

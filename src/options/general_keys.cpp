@@ -1,0 +1,99 @@
+#include "options/key.hpp"
+
+namespace ilsvm {
+
+std::vector<Key> general_keys(Options& options) {
+  PreprocessOptions& preprocess = options.preprocess;
+  ModelOptions& model = options.model;
+  InferenceOptions& inference = options.inference;
+  constexpr Bounds kFeatures{.least = 1, .most = 16384};
+  return {
+      {"preprocess.centre", &preprocess.centre,
+       "Subtract each input's training mean. Sparse data stays sparse."},
+      {"preprocess.scale", choice(preprocess.scale, {"columns", "global", "none"}),
+       "Scale the inputs to variance 1 one by one, or all by one factor. auto: global for columns in one "
+       "unit, "
+       "such as pixels or counts."},
+      {"preprocess.axes",
+       &preprocess.axes,
+       "Project on this many principal axes. auto: 128 or 256 for the amortized method on large dense data, "
+       "if "
+       "they keep 90 % of the variance.",
+       {.most = 16384, .zero_name = "none"}},
+      {"model.type", choice(model.type, {"ilsvm", "mt-ilsvm", "ibp-svm", "mt-ibp-svm", "svm"}),
+       "The model. ibp-svm and mt-ibp-svm are the two-stage baselines, and svm is linear in the inputs."},
+      {"model.C", &model.C, "The regulariser's strength: the weight of the sum of losses.", kPositive},
+      {"model.beta", &model.beta,
+       "The weight of the IBP model's negative ELBO; 1 is the paper's objective. C / beta says how far the "
+       "margin "
+       "shapes the features.",
+       kPositive},
+      {"model.alpha",
+       &model.alpha,
+       "The IBP's concentration: the prior mean of the number of features in a row. auto estimates it.",
+       {.least = 1e-6, .most = 1e6}},
+      {"model.truncation", &model.truncation, "The number of latent features K. auto learns it.", kFeatures},
+      {"model.initial_truncation", &model.initial_truncation, "The K from which a learned truncation starts.",
+       kFeatures},
+      {"model.loss", &model.loss,
+       "hinge, squared-hinge or logistic for classes and labels; epsilon-insensitive for regression; or the "
+       "name of "
+       "a loss that you registered. auto: hinge, or epsilon-insensitive."},
+      {"model.multiclass", choice(model.multiclass, {"crammer-singer", "weston-watkins", "one-vs-rest"}),
+       "How the loss covers three or more classes: for the worst wrong class (the paper's form, hinge only), "
+       "summed "
+       "over the wrong classes, or for each class against the rest. auto: crammer-singer, but weston-watkins "
+       "for "
+       "the amortized method and for other losses."},
+      {"model.epsilon",
+       &model.epsilon,
+       "The error that regression ignores, in standard deviations of the target.",
+       {.most = 1e3}},
+      {"model.append_inputs", &model.append_inputs,
+       "Give the classifier the inputs as well as the latent features: the paper's \"f\" variants."},
+      {"model.common_variance",
+       &model.common_variance,
+       "The prior variance of the weights that all tasks share. 0 gives the paper's independent tasks.",
+       {.most = 1e9}},
+      {"model.class_weights", &model.class_weights,
+       "balanced, or a weight for each named class or label, as {spam: 5}. A label's weight applies to its "
+       "positive "
+       "rows."},
+      {"model.costs", &model.costs,
+       "The cost of each wrong answer, as {true class: {answer: cost}}. Those not listed cost 1."},
+      {"model.thresholds", choice(model.thresholds, {"zero", "f1_micro", "f1_macro"}),
+       "Decide at score zero, or at thresholds cross-validated on the training rows for an F1 measure."},
+      {"model.probabilities", &model.probabilities,
+       "Calibrate probabilities on held-out training rows, which takes further fits."},
+      {"inference.method", choice(inference.method, {"amortized", "mean-field"}),
+       "The label-free posterior, or the paper's algorithm. auto: amortized for ilsvm, else mean-field."},
+      {"inference.iterations",
+       &inference.iterations,
+       "At most this many outer iterations, or epochs.",
+       {.least = 1, .most = 1e6}},
+      {"inference.tolerance",
+       &inference.tolerance,
+       "Stop when an iteration changes the objective by less than this share (svm: at this relative duality "
+       "gap). "
+       "0 runs every iteration.",
+       {.most = 1}},
+      {"inference.use_test_inputs", &inference.use_test_inputs,
+       "Let the test rows, without their labels, take part in the likelihood, as the paper does."},
+      {"seed", &options.seed, "Decides every random choice.", {.most = 9e15}},
+      {"threads",
+       &options.threads,
+       "How many threads to use, which never changes the model. auto: OMP_NUM_THREADS, or every core.",
+       {.least = 1, .most = 1024}},
+  };
+}
+
+std::vector<Key> option_keys(Options& options) {
+  std::vector<Key> keys = general_keys(options);
+  for (const auto& section : {amortized_keys(options.amortized), mean_field_keys(options.mean_field),
+                              multi_task_keys(options.multi_task)}) {
+    keys.insert(keys.end(), section.begin(), section.end());
+  }
+  return keys;
+}
+
+}  // namespace ilsvm

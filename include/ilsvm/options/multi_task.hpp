@@ -2,11 +2,15 @@
 
 #include <optional>
 
+#include "ilsvm/matrix.hpp"
+
 namespace ilsvm {
 
 /// Settings of MT-iLSVM alone.
 struct MultiTaskOptions {
-  std::optional<double> noise_share;
+  std::optional<double> noise_share;  ///< 0 is `estimated`
+  std::optional<double> bias_feature;
+  std::optional<Index> max_features;
 };
 
 }  // namespace ilsvm

@@ -13,9 +13,9 @@ namespace ilsvm {
 
 /// Where a value was written.
 struct Origin {
-  std::string source;            ///< a file's name or a command-line argument; empty for values made in code
-  Index line = 0;                ///< from 1, or 0 when there is none
-  std::filesystem::path folder;  ///< where relative paths start; empty for the working directory
+  std::string source;  ///< a file's name or a command-line argument; empty for values made in code
+  Index line = 0;      ///< from 1, or 0 when there is none
+  std::string folder;  ///< where relative paths start; empty for the working directory
 };
 
 /// A tree of settings or results, as YAML and JSON hold them. A scalar keeps its spelling until a reader asks

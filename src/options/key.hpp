@@ -80,9 +80,6 @@ const Key& find_key(const std::vector<Key>& keys, std::string_view name, const V
 /// The keys' values as a map of sections.
 Value keys_to_value(const std::vector<Key>& keys);
 
-/// Throws InputError if a member holds what its key would not accept.
-void check_keys(const std::vector<Key>& keys);
-
 std::vector<Key> general_keys(Options& options);
 std::vector<Key> amortized_keys(AmortizedOptions& options);
 std::vector<Key> mean_field_keys(MeanFieldOptions& options);
@@ -90,5 +87,8 @@ std::vector<Key> multi_task_keys(MultiTaskOptions& options);
 
 /// Every key of Options, in the order of the reference page.
 std::vector<Key> option_keys(Options& options);
+
+/// Throws InputError if a member holds what its key would not accept.
+void check_options(Options options);
 
 }  // namespace ilsvm

@@ -103,7 +103,7 @@ std::filesystem::path Value::path() const {
   if (text().empty()) fail_type(Value().with_origin(origin_), "a path");
   const char* home = std::getenv("HOME");
   if (home != nullptr && text_.starts_with("~/")) return std::filesystem::path(home) / text_.substr(2);
-  return std::filesystem::absolute(origin_.folder / text_);
+  return std::filesystem::absolute(std::filesystem::path(origin_.folder) / text_);
 }
 
 const std::vector<Value>& Value::items() const {

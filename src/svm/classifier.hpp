@@ -6,6 +6,7 @@
 
 #include "data/inputs.hpp"
 #include "ilsvm/state.hpp"
+#include "ilsvm/targets.hpp"
 
 namespace ilsvm {
 
@@ -16,6 +17,7 @@ struct Features {
 
   Index rows() const { return latent.rows; }
   Index cols() const { return latent.cols + (inputs != nullptr ? inputs->cols() : 0); }
+  bool sparse() const { return inputs != nullptr && inputs->sparse(); }
 };
 
 /// The mean of q(eta): score = weights . features + bias.

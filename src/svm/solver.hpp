@@ -41,7 +41,8 @@ struct SvmSolution {
 };
 
 /// The SVM subproblem [34]: minimise |mu|^2 / 2 + C sum_n margin_n(scores_n), by dual coordinate descent.
-/// Each solve starts from the duals of the last, and the features may change in between.
+/// Each solve starts from the duals and weights of the last, and the features may change in between. It
+/// returns the best weights that it met, the last solve's among them, with their exact objective.
 class SvmSolver {
  public:
   /// `margin` must outlive the solver.
@@ -52,10 +53,14 @@ class SvmSolver {
 
   SvmSolution solve(const Features& features, const SvmStop& stop);
 
-  /// Rows by outputs: a_no with mu_o = sum_n a_no f_n. At the optimum a_n = -C d margin_n / d scores_n.
+  /// Rows by outputs: a_no. At the optimum mu_o = sum_n a_no f_n, and a_n = -C d margin_n / d scores_n.
   const Matrix<float>& duals() const;
-  /// For when the latent features gain, lose or reorder columns.
+  /// For when the latent features gain, lose or reorder columns. Keeps the duals, but not the weights.
   void set_latent_centre(std::vector<float> centre);
+  /// The next solve starts from the duals, scaled in proportion.
+  void set_cost(double C);
+  /// Keeps the duals, unless the variance changes from or to 0.
+  void set_common_variance(double variance);
 
   /// All that later solves depend on.
   State state() const;

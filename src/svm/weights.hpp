@@ -1,0 +1,72 @@
+#pragma once
+
+#include "svm/design.hpp"
+
+namespace ilsvm {
+
+/// The weight vectors of one subproblem while its duals change. Task t scores output o with
+/// own_to + common_o. Each vector w has a prior variance rho (1 for the own vectors), and the duals make it
+/// rho v, with v = sum_n a_n f_n over the rows that use it.
+///
+/// Coordinate steps are short when C or rho is large, since each must not disturb w. So w is damped towards
+/// an anchor, which follows it from pass to pass:
+///     w = anchor + (gain / rho) (rho v - anchor),    gain <= rho.
+/// That is the proximal point method on the primal (Rockafellar 1976), with a pass for each subproblem. A
+/// smaller gain lets the duals take longer steps, and the fixed point is the same.
+class Weights {
+ public:
+  struct Shape {
+    Index tasks = 1;
+    Index outputs = 1;
+    double common_variance = 0;  ///< 0 for no common vectors
+
+    Index own_vectors() const { return tasks * outputs; }
+    Index vectors() const { return own_vectors() + (common_variance > 0 ? outputs : 0); }
+  };
+
+  /// Zero duals, and the given anchors: a row for each own vector, task by task, then the common ones.
+  Weights(const Design& design, Shape shape, Matrix<double> anchors, double gain);
+
+  double score(const Design::Row& row, Index task, Index output) const {
+    const double own = design_.dot(row, values_.row(task * shape_.outputs + output).data());
+    return has_common() ? own + design_.dot(row, values_.row(shape_.own_vectors() + output).data()) : own;
+  }
+
+  /// Follows a change of a dual a_no.
+  void add(double change, const Design::Row& row, Index task, Index output) {
+    design_.add(gain_ * change, row, values_.row(task * shape_.outputs + output).data());
+    if (!has_common()) return;
+    design_.add(gain(shape_.own_vectors(), gain_) * change, row,
+                values_.row(shape_.own_vectors() + output).data());
+  }
+
+  /// How far a row's score moves for a unit change of its dual.
+  double response(double squared_norm) const {
+    return squared_norm * (gain_ + (has_common() ? gain(shape_.own_vectors(), gain_) : 0));
+  }
+
+  /// Moves the anchors to the present weights, and sets the gain of the own vectors, at most 1.
+  void advance(double gain);
+
+  const Matrix<double>& values() const { return values_; }
+  /// sum |w|^2 / (2 rho) for vectors laid out as values().
+  double penalty(const Matrix<double>& vectors) const;
+  /// The penalty of the undamped weights rho v, which the dual objective needs.
+  double dual_penalty() const;
+
+ private:
+  bool has_common() const { return shape_.common_variance > 0; }
+  double variance(Index vector) const { return vector < shape_.own_vectors() ? 1 : shape_.common_variance; }
+  double gain(Index vector, double own_gain) const {
+    return own_gain * std::min(variance(vector), most_common_);
+  }
+
+  const Design& design_;
+  Shape shape_;
+  double gain_;
+  double most_common_;
+  Matrix<double> anchors_;
+  Matrix<double> values_;
+};
+
+}  // namespace ilsvm

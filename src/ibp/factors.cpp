@@ -16,26 +16,18 @@ namespace {
 /// Estimated variances stay above this share of the mean square of X. Below it the sweep's single-precision
 /// terms, which grow as 1 / s2, would lose the differences that decide psi.
 constexpr double kLeastVarianceShare = 1e-4;
+/// A tighter prior would pin the offset to the origin, and with it every feature to its present sign.
+constexpr double kLeastOffsetShare = 1e-2;
 
 double inner_product(std::span<const double> a, std::span<const double> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-}  // namespace
-
-NormalEquations normal_equations(const Statistics& statistics, double ridge, bool offset) {
-  NormalEquations equations{statistics.zz, statistics.zx};
-  const std::vector<double> counts = statistics.counts();
-  for (Index k = 0; k < statistics.features(); ++k) {
-    equations.matrix(k, k) += ridge;
-    if (!offset) continue;
-    const double share = counts[k] / statistics.inputs.weight;
-    for (Index j = 0; j < statistics.features(); ++j) equations.matrix(k, j) -= share * counts[j];
-    for (Index d = 0; d < statistics.zx.cols(); ++d)
-      equations.right(k, d) -= share * statistics.inputs.sum[d];
-  }
-  return equations;
+void subtract_scaled(double scale, std::span<const double> source, std::span<double> target) {
+  for (std::size_t i = 0; i < source.size(); ++i) target[i] -= scale * source[i];
 }
+
+}  // namespace
 
 void LikelihoodTerms::linear(const Inputs& inputs, Range rows, View out) const {
   if (out.cols == 0) return;
@@ -46,27 +38,64 @@ void LikelihoodTerms::linear(const Inputs& inputs, Range rows, View out) const {
 Factors::Factors(const FactorSettings& settings, const InputMoments& moments)
     : settings_(settings),
       dims_(moments.dims),
+      mean_square_(moments.squares > 0 ? moments.squares / (moments.rows * moments.dims) : 1),
+      origin_(moments.origin),
+      noise_variance_(settings.noise_variance.value_or(mean_square_)),
+      weight_variance_(settings.weight_variance.value_or(mean_square_)),
       mean_(0, std::ssize(moments.sum)),
-      offset_(moments.sum.size()) {
-  const double mean_square = moments.squares > 0 ? moments.squares / (moments.rows * moments.dims) : 1;
-  least_variance_ = kLeastVarianceShare * mean_square;
-  noise_variance_ = settings.noise_variance.value_or(mean_square);
-  weight_variance_ = settings.weight_variance.value_or(mean_square);
+      offset_(moments.sum.size()),
+      offset_variance_(settings.offset ? mean_square_ / moments.rows : 0) {
+  origin_.resize(offset_.size());
+  offset_prior_variance_ = mean_square_ + squared_offset() / dims_;
+}
+
+/// The offset's prior acts as s2 / sb further rows, which lie at the origin and have no features.
+double Factors::offset_weight(const Statistics& statistics) const {
+  return statistics.inputs.weight + noise_variance_ / offset_prior_variance_;
+}
+
+std::vector<double> Factors::offset_without_features(const Statistics& statistics) const {
+  std::vector<double> offset = statistics.inputs.sum;
+  const double prior_rows = noise_variance_ / offset_prior_variance_;
+  for (std::size_t d = 0; d < offset.size(); ++d) {
+    offset[d] = (offset[d] + prior_rows * origin_[d]) / offset_weight(statistics);
+  }
+  return offset;
+}
+
+Matrix<double> Factors::normal_matrix(const Statistics& statistics) const {
+  Matrix<double> matrix = statistics.zz;
+  const std::vector<double> counts = statistics.counts();
+  for (Index k = 0; k < matrix.rows(); ++k) {
+    matrix(k, k) += noise_variance_ / weight_variance_;
+    if (settings_.offset) subtract_scaled(counts[k] / offset_weight(statistics), counts, matrix.row(k));
+  }
+  return matrix;
+}
+
+Matrix<double> Factors::normal_right(const Statistics& statistics) const {
+  Matrix<double> right = statistics.zx;
+  if (!settings_.offset) return right;
+  const std::vector<double> centre = offset_without_features(statistics);
+  for (Index k = 0; k < right.rows(); ++k) subtract_scaled(statistics.zz(k, k), centre, right.row(k));
+  return right;
 }
 
 void Factors::update(const Statistics& statistics) {
-  const auto [matrix, right] = normal_equations(statistics, ridge(), settings_.offset);
-  const bool empty = statistics.features() == 0;
-  mean_ = empty ? right : solve_positive_definite(matrix, right);
-  second_moment_ = empty ? matrix : product(mean_, transpose(mean_));
+  if (statistics.features() == 0) {
+    mean_ = Matrix<double>(0, mean_.cols());
+    second_moment_ = {};
+  } else {
+    mean_ = solve_positive_definite(normal_matrix(statistics), normal_right(statistics));
+    second_moment_ = product(mean_, transpose(mean_));
+  }
   finish_update(statistics);
 }
 
 void Factors::refine(const Statistics& statistics, Index steps) {
   if (statistics.features() == 0) return update(statistics);
-  const auto [matrix, right] = normal_equations(statistics, ridge(), settings_.offset);
-  if (features() != statistics.features()) mean_ = Matrix<double>(right.rows(), right.cols());
-  approach_solution(matrix, right, mean_, steps);
+  if (features() != statistics.features()) mean_ = Matrix<double>(statistics.features(), mean_.cols());
+  approach_solution(normal_matrix(statistics), normal_right(statistics), mean_, steps);
   const Matrix<float> mean(mean_.view());
   second_moment_ = Matrix<double>(product(mean, transposed(mean)).view());
   finish_update(statistics);
@@ -79,20 +108,29 @@ void Factors::finish_update(const Statistics& statistics) {
     variances_[k] = 1 / (1 / weight_variance_ + statistics.zz(k, k) / noise_variance_);
     second_moment_(k, k) += dims_ * variances_[k];
   }
-  if (settings_.offset) {
-    offset_ = statistics.inputs.sum;
-    for (Index k = 0; k < features(); ++k) {
-      for (Index d = 0; d < mean_.cols(); ++d) offset_[d] -= statistics.zz(k, k) * mean_(k, d);
-    }
-    for (double& value : offset_) value /= statistics.inputs.weight;
-  }
+  if (settings_.offset) update_offset(statistics);
+  const double least = kLeastVarianceShare * mean_square_;
   if (!settings_.weight_variance && features() > 0) {
-    weight_variance_ =
-        std::max(squared_weights() / (static_cast<double>(features()) * dims_), least_variance_);
+    weight_variance_ = std::max(squared_weights() / (static_cast<double>(features()) * dims_), least);
   }
   if (!settings_.noise_variance) {
-    noise_variance_ = std::max(squared_error(statistics) / (statistics.inputs.rows * dims_), least_variance_);
+    noise_variance_ = std::max(squared_error(statistics) / (statistics.inputs.rows * dims_), least);
   }
+}
+
+void Factors::update_offset(const Statistics& statistics) {
+  const double weight = offset_weight(statistics);
+  offset_ = offset_without_features(statistics);
+  for (Index k = 0; k < features(); ++k) subtract_scaled(statistics.zz(k, k) / weight, mean_.row(k), offset_);
+  offset_variance_ = noise_variance_ / weight;
+  offset_prior_variance_ = std::max(squared_offset() / dims_, kLeastOffsetShare * mean_square_);
+}
+
+/// E|b - origin|^2.
+double Factors::squared_offset() const {
+  std::vector<double> shift = offset_;
+  subtract_scaled(1, origin_, shift);
+  return inner_product(shift, shift) + dims_ * offset_variance_;
 }
 
 /// E|W|^2.
@@ -102,11 +140,10 @@ double Factors::squared_weights() const {
   return trace;
 }
 
-/// sum_n w_n E|x_n - b - W^T z_n|^2.
 double Factors::squared_error(const Statistics& statistics) const {
   const InputMoments& inputs = statistics.inputs;
   double error = inputs.squares - 2 * inner_product(offset_, inputs.sum) +
-                 inputs.weight * inner_product(offset_, offset_) -
+                 inputs.weight * (inner_product(offset_, offset_) + dims_ * offset_variance_) -
                  2 * inner_product(mean_.flat(), statistics.zx.flat()) +
                  inner_product(second_moment_.flat(), statistics.zz.flat());
   for (Index k = 0; k < features(); ++k)
@@ -117,6 +154,10 @@ double Factors::squared_error(const Statistics& statistics) const {
 double Factors::kl() const {
   double sum = squared_weights() / weight_variance_;
   for (const double variance : variances_) sum -= dims_ * (1 + std::log(variance / weight_variance_));
+  if (settings_.offset) {
+    sum += squared_offset() / offset_prior_variance_ -
+           dims_ * (1 + std::log(offset_variance_ / offset_prior_variance_));
+  }
   return sum / 2;
 }
 
@@ -149,6 +190,8 @@ State Factors::state() const {
   state.put("variances", std::span<const double>(variances_));
   state.put("second_moment", second_moment_);
   state.put("offset", std::span<const double>(offset_));
+  state.put("offset_variance", offset_variance_);
+  state.put("offset_prior_variance", offset_prior_variance_);
   return state;
 }
 
@@ -159,6 +202,8 @@ void Factors::restore(const State& state) {
   variances_ = state.double_vector("variances", features());
   second_moment_ = state.doubles("second_moment", features(), features());
   offset_ = state.double_vector("offset", mean_.cols());
+  offset_variance_ = state.number("offset_variance");
+  offset_prior_variance_ = state.number("offset_prior_variance");
 }
 
 }  // namespace ilsvm

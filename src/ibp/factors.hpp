@@ -12,18 +12,9 @@ namespace ilsvm {
 struct FactorSettings {
   std::optional<double> noise_variance;   ///< s2
   std::optional<double> weight_variance;  ///< s0
-  /// Whether the likelihood has a mean b of its own, so that no feature is spent on it. b is a point
-  /// estimate.
+  /// Whether the likelihood has a mean b of its own, so that no feature is spent on it.
   bool offset = true;
 };
-
-/// matrix Phi = right, which is all of [31] at once. With an offset the statistics are centred.
-struct NormalEquations {
-  Matrix<double> matrix;
-  Matrix<double> right;
-};
-
-NormalEquations normal_equations(const Statistics& statistics, double ridge, bool offset);
 
 /// The likelihood's part in the energy of a row: linear_n = loadings x_n + shift, and gram (see Coupling).
 struct LikelihoodTerms {
@@ -36,6 +27,8 @@ struct LikelihoodTerms {
 };
 
 /// x_n ~ N(b + W^T z_n, s2 I) with W_k ~ N(0, s0 I) and q(W_k) = N(Phi_k, v_k I).
+/// The offset has the prior N(origin, sb I) with sb estimated. That prior alone tells a feature from its
+/// complement: other things equal, a row without features lies near the raw inputs' zero.
 /// No step raises kl() + likelihood(), and the number of features may change between steps.
 class Factors {
  public:
@@ -53,7 +46,11 @@ class Factors {
   double kl() const;
   /// -E[log p(X | Z, W)].
   double likelihood(const Statistics& statistics) const;
+  /// sum_n w_n E|x_n - b - W^T z_n|^2.
+  double squared_error(const Statistics& statistics) const;
   LikelihoodTerms terms() const;
+  /// The matrix of the linear system that Phi solves, with b eliminated.
+  Matrix<double> normal_matrix(const Statistics& statistics) const;
 
   Index features() const { return mean_.rows(); }
   const Matrix<double>& mean() const { return mean_; }                    ///< Phi
@@ -62,7 +59,9 @@ class Factors {
   const std::vector<double>& offset() const { return offset_; }           ///< b
   double noise_variance() const { return noise_variance_; }
   double weight_variance() const { return weight_variance_; }
-  double ridge() const { return noise_variance_ / weight_variance_; }
+  double offset_variance() const { return offset_variance_; }              ///< of q(b)
+  double offset_prior_variance() const { return offset_prior_variance_; }  ///< sb
+  const std::vector<double>& origin() const { return origin_; }
   const FactorSettings& settings() const { return settings_; }
 
   State state() const;
@@ -70,19 +69,26 @@ class Factors {
   void restore(const State& state);
 
  private:
+  double offset_weight(const Statistics& statistics) const;
+  std::vector<double> offset_without_features(const Statistics& statistics) const;
+  Matrix<double> normal_right(const Statistics& statistics) const;
+  void update_offset(const Statistics& statistics);
+  double squared_offset() const;
   void finish_update(const Statistics& statistics);
-  double squared_error(const Statistics& statistics) const;
   double squared_weights() const;
 
   FactorSettings settings_;
   double dims_ = 0;
-  double least_variance_ = 0;
+  double mean_square_ = 1;
+  std::vector<double> origin_;
   double noise_variance_ = 1;
   double weight_variance_ = 1;
   Matrix<double> mean_;
   std::vector<double> variances_;
   Matrix<double> second_moment_;
   std::vector<double> offset_;
+  double offset_variance_ = 0;
+  double offset_prior_variance_ = 1;
 };
 
 }  // namespace ilsvm

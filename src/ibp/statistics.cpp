@@ -34,6 +34,9 @@ InputMoments input_moments(const Inputs& inputs, std::span<const float> weights)
   }
   const Matrix<double> sum = inputs.transposed_product(column);
   moments.sum.assign(sum.flat().begin(), sum.flat().end());
+  for (Index d = 0; d < std::ssize(inputs.centre()); ++d) {
+    moments.origin.push_back(-static_cast<double>(inputs.centre()[d]) * inputs.scale()[d]);
+  }
   return moments;
 }
 

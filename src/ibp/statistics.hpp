@@ -18,6 +18,8 @@ struct InputMoments {
   double log_weight = 0;    ///< sum_n log w_n
   double squares = 0;       ///< |X|^2
   std::vector<double> sum;  ///< sum_n x_n
+  /// Where preprocessing put the raw inputs' zero. Empty for 0.
+  std::vector<double> origin;
 };
 
 struct Statistics {

@@ -187,8 +187,8 @@ State Sticks::state() const {
   return state;
 }
 
-Sticks Sticks::load(const State& state) {
-  std::vector<double> a = state.double_vector("a");
+Sticks Sticks::load(const State& state, Index features) {
+  std::vector<double> a = state.double_vector("a", features);
   std::vector<double> b = state.double_vector("b", std::ssize(a));
   const double alpha = state.number("alpha");
   const auto usable = [](double value) { return value > 1e-100 && value < 1e100; };

@@ -41,7 +41,7 @@ class Sticks {
   std::vector<float> log_odds() const;
 
   State state() const;
-  static Sticks load(const State& state);
+  static Sticks load(const State& state, Index features = State::kAnySize);
 
  private:
   double alpha_ = 1;

@@ -1,0 +1,113 @@
+#include "ibp/births.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "ibp/usage.hpp"
+#include "numeric/kernels.hpp"
+#include "numeric/product.hpp"
+#include "numeric/random.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Products with R = X - Psi Phi, whose columns are centred.
+class ResidualProducts {
+ public:
+  explicit ResidualProducts(const FactorModel& model) : model_(model), mean_(model.factors().mean().view()) {}
+
+  Matrix<float> times(const Matrix<float>& directions) const {
+    Matrix<float> scores = model_.inputs().product(directions);
+    if (model_.features() > 0) multiply(model_.psi(), product(mean_, directions), scores, -1, 1);
+    const std::vector<double> sums = feature_counts(scores);
+    add_to_rows(-1 / static_cast<float>(scores.rows()), std::vector<float>(sums.begin(), sums.end()), scores);
+    return scores;
+  }
+
+  /// For centred scores.
+  Matrix<float> transposed_times(const Matrix<float>& scores) const {
+    Matrix<float> directions(model_.inputs().transposed_product(scores).view());
+    if (model_.features() > 0) {
+      multiply(transposed(mean_), product(transposed(model_.psi()), scores), directions, -1, 1);
+    }
+    return directions;
+  }
+
+ private:
+  const FactorModel& model_;
+  Matrix<float> mean_;
+};
+
+/// By subspace iteration. The variances are those along unit directions.
+Whitened leading_components(const FactorModel& model, Index count, Index seed) {
+  constexpr int kPowerSteps = 2;
+  const ResidualProducts residual(model);
+  const Index inputs = model.inputs().cols();
+  Matrix<float> directions(inputs, std::min({count, inputs, model.rows()}));
+  Random(seed, "residual directions").fill_normal(directions.flat());
+  for (int step = 0;; ++step) {
+    directions = whiten(directions).columns;
+    if (directions.cols() == 0) return {Matrix<float>(model.rows(), 0), {}};
+    Whitened components = whiten(residual.times(directions));
+    for (double& variance : components.variances) variance /= static_cast<double>(inputs);
+    if (step == kPowerSteps || components.variances.empty()) return components;
+    directions = residual.transposed_times(components.columns);
+  }
+}
+
+/// The last component above the edge of the Marchenko-Pastur law, for noise of the variance that is left.
+Index rank_above_noise(std::span<const double> variances, const FactorModel& model) {
+  const auto rows = static_cast<double>(model.rows());
+  const auto dims = static_cast<double>(model.inputs().cols());
+  const double edge = std::pow(1 + std::sqrt(dims / rows), 2);
+  double left = model.factors().squared_error(model.statistics()) / model.statistics().inputs.weight;
+  Index rank = 0;
+  for (Index k = 1; k <= std::ssize(variances); ++k) {
+    const auto taken = static_cast<double>(k);
+    if (taken >= std::min(dims, rows - 1)) break;
+    left -= variances[k - 1];
+    const double noise = left / ((dims - taken) * (1 - taken / rows));
+    constexpr double kSafety = 1.1;
+    if (variances[k - 1] > kSafety * edge * noise) rank = k;
+  }
+  return rank;
+}
+
+/// Standardised scores along random directions of X, shifted so that the cuts fall in different places.
+void fill_random_cuts(const Whitened& components, Index seed, View out) {
+  if (out.cols == 0) return;
+  Random random(seed, "random cuts");
+  if (components.variances.empty()) return fill(out, 0.5F);
+  const double total = std::reduce(components.variances.begin(), components.variances.end());
+  Matrix<float> directions(components.columns.cols(), out.cols);
+  constexpr double kSlope = 4;
+  for (Index j = 0; j < directions.rows(); ++j) {
+    const double deviation = kSlope * std::sqrt(components.variances[j] / total);
+    for (float& value : directions.row(j)) value = static_cast<float>(deviation * random.normal());
+  }
+  std::vector<float> offsets(out.cols);
+  for (float& offset : offsets) offset = static_cast<float>(-kSlope * random.uniform());
+  multiply(components.columns, directions, out);
+  sigmoid_rows(out, offsets);
+}
+
+}  // namespace
+
+Residual::Residual(const FactorModel& model, Index count, Index seed)
+    : components_(leading_components(model, count, seed)),
+      signal_rank_(rank_above_noise(components_.variances, model)),
+      seed_(seed) {}
+
+Matrix<float> Residual::features(Index count) const {
+  const ConstView white = components_.columns;
+  const Range principal{0, std::min(count, white.cols)};
+  const Range signal{0, std::min(count, signal_rank_)};
+  Matrix<float> psi(white.rows, count);
+  copy(white.col_block(principal), psi.view().col_block(principal));
+  copy(binary_components(white.col_block(signal), seed_), psi.view().col_block(signal));
+  to_indicators(psi.view().col_block(principal));
+  fill_random_cuts(components_, seed_, psi.view().col_block({principal.end, count}));
+  return psi;
+}
+
+}  // namespace ilsvm

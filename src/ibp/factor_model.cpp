@@ -1,0 +1,97 @@
+#include "ibp/factor_model.hpp"
+
+#include "ibp/usage.hpp"
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+
+FactorModel::FactorModel(const Inputs& inputs, InputMoments moments, const FactorModelSettings& settings)
+    : inputs_(&inputs),
+      settings_(settings),
+      row_weights_(settings.noise_per_row ? inputs.rows() : 0, 1),
+      sticks_(0, settings.alpha.value_or(1)),
+      factors_(settings.factors, moments),
+      statistics_{.inputs = std::move(moments)} {
+  replace_features(Matrix<float>(inputs.rows(), 0));
+}
+
+void FactorModel::replace_features(Matrix<float> psi) {
+  set_psi(std::move(psi));
+  // The search for alpha starts near its estimate, K over the logarithm of the rows.
+  const double alpha = settings_.alpha.value_or(1 + static_cast<double>(features()) / 4);
+  sticks_ = Sticks::fitted(counts_, static_cast<double>(rows()), alpha, !settings_.alpha);
+  // The first update still has the variances of the old features.
+  factors_.update(statistics_);
+  factors_.update(statistics_);
+}
+
+void FactorModel::set_psi(Matrix<float> psi) {
+  psi_ = std::move(psi);
+  gather();
+}
+
+void FactorModel::gather() {
+  statistics_ = gather_statistics(*inputs_, psi_, std::move(statistics_.inputs), row_weights_);
+  counts_ = row_weights_.empty() ? statistics_.counts() : feature_counts(psi_);
+  entropy_ = entropy(psi_);
+}
+
+void FactorModel::update_shared() {
+  constexpr Index kStickPasses = 8;
+  for (Index pass = 0; pass < kStickPasses; ++pass) {
+    sticks_.update(counts_, static_cast<double>(rows()), 1);
+    if (!settings_.alpha) sticks_.estimate_alpha();
+  }
+  factors_.update(statistics_);
+}
+
+void FactorModel::update_rows(const std::function<void(const RowBlock&)>& update) {
+  const LikelihoodTerms terms = factors_.terms();
+  const Coupling coupling(terms.gram, sticks_.log_odds());
+  const auto noise = settings_.noise_per_row ? std::optional(RowNoise(factors_, terms)) : std::nullopt;
+  parallel_blocks(rows(), Coupling::kBlockRows, [&](Range rows) {
+    const View psi = psi_.view().row_block(rows);
+    Matrix<float> linear(rows.size(), features());
+    terms.linear(*inputs_, rows, linear);
+    if (!noise) return update({rows, coupling, linear, psi, {}});
+    const std::span<float> weights = std::span(row_weights_).subspan(rows.begin, rows.size());
+    update({rows, coupling, weighted_rows(linear, weights), psi, weights});
+    noise->best_weights(noise->distances(*inputs_, rows), linear, psi, weights);
+  });
+  if (noise) statistics_.inputs = input_moments(*inputs_, row_weights_);
+  gather();
+}
+
+double FactorModel::improve() {
+  constexpr Index kPasses = 2;
+  const double before = energy();
+  update_rows(
+      [](const RowBlock& block) { block.coupling.sweep(block.linear, block.psi, kPasses, block.weights); });
+  update_shared();
+  return before - energy();
+}
+
+double FactorModel::kl() const {
+  return sticks_.energy(counts_, static_cast<double>(rows())) - entropy_ + factors_.kl();
+}
+
+Index FactorModel::active() const { return active_features(counts_, static_cast<double>(rows())); }
+
+State FactorModel::state() const {
+  State state;
+  state.put("psi", psi_);
+  state.put("row_weights", std::span<const float>(row_weights_));
+  state.put("sticks", sticks_.state());
+  state.put("factors", factors_.state());
+  return state;
+}
+
+void FactorModel::restore(const State& state) {
+  factors_.restore(state.part("factors"));
+  sticks_ = Sticks::load(state.part("sticks"), factors_.features());
+  row_weights_ = state.float_vector("row_weights", std::ssize(row_weights_));
+  if (settings_.noise_per_row) statistics_.inputs = input_moments(*inputs_, row_weights_);
+  set_psi(state.floats("psi", rows(), factors_.features()));
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,114 @@
+#include "ibp/search.hpp"
+
+#include <algorithm>
+
+#include "ibp/moves.hpp"
+
+namespace ilsvm {
+namespace {
+
+class FeatureSearch {
+ public:
+  FeatureSearch(FactorModel& model, const SearchSettings& settings) : model_(model), settings_(settings) {}
+
+  bool run() {
+    settle();
+    for (bool moved = true; moved && has_work_left();) {
+      moved = repeat([this] { return deletions(model_); });
+      moved |= accept_first(births(model_, settings_.most_features - model_.features(), next_seed()));
+      moved |= repeat([this] { return complements(model_); });
+      // Pairs are many and rarely help, so they wait until nothing else does.
+      if (!moved) moved = repeat([this] { return pair_moves(model_); });
+    }
+    return has_work_left();
+  }
+
+ private:
+  static constexpr Index kSettlingSweeps = 30;
+  static constexpr Index kTrialSweeps = 12;
+
+  Index next_seed() { return settings_.seed + (++births_tried_ << 32); }
+
+  /// The arithmetic of one sweep with its updates. The double-precision solve counts for more, being slower.
+  double operations(const FactorModel& model) const {
+    constexpr double kOverhead = 2e7;
+    const auto features = static_cast<double>(model.features());
+    const auto rows = static_cast<double>(model.rows());
+    const auto stored = static_cast<double>(model.inputs().raw().stored_values());
+    const auto dims = static_cast<double>(model.inputs().cols());
+    return kOverhead +
+           (features + 16) * (4 * stored + rows * (8 * features + 300) + 100 * features * (dims + features));
+  }
+
+  bool has_work_left() const {
+    return spent_ <
+           std::max(settings_.operations, static_cast<double>(settings_.sweeps) * operations(model_));
+  }
+
+  double improve(FactorModel& model) {
+    if (settings_.poll) settings_.poll();
+    spent_ += operations(model);
+    return model.improve();
+  }
+
+  /// Gains below this are of no interest, or may be rounding.
+  double negligible() const {
+    const InputMoments& moments = model_.statistics().inputs;
+    return 0.02 + 1e-6 * moments.rows * moments.dims;
+  }
+
+  /// Sweeps until they gain little, alone or beside what the last move did.
+  void settle(double move_gain = 0) {
+    const double enough = std::max(negligible(), move_gain / 20);
+    for (Index sweep = 0; sweep < kSettlingSweeps; ++sweep) {
+      last_gain_ = std::max(improve(model_), 0.0);
+      if (last_gain_ < enough) break;
+    }
+  }
+
+  /// A trial must beat what the same sweeps would have gained without the move.
+  bool attempt(const Proposal& proposal) {
+    FactorModel trial = model_;
+    trial.replace_features(sorted_by_usage(proposal()));
+    spent_ += 2 * operations(trial);
+    double target = model_.energy() - negligible();
+    for (Index sweep = 1; trial.energy() >= target; ++sweep) {
+      if (sweep > kTrialSweeps) return false;
+      target -= last_gain_;
+      const double gain = improve(trial) - last_gain_;
+      if (trial.energy() - target > gain * static_cast<double>(kTrialSweeps - sweep) &&
+          trial.energy() >= target) {
+        return false;
+      }
+    }
+    const double gain = model_.energy() - trial.energy();
+    model_ = std::move(trial);
+    settle(gain);
+    return true;
+  }
+
+  bool accept_first(const Proposals& proposals) {
+    return std::ranges::any_of(
+        proposals, [this](const Proposal& proposal) { return has_work_left() && attempt(proposal); });
+  }
+
+  bool repeat(const std::function<Proposals()>& propose) {
+    bool moved = false;
+    while (has_work_left() && accept_first(propose())) moved = true;
+    return moved;
+  }
+
+  FactorModel& model_;
+  const SearchSettings& settings_;
+  double spent_ = 0;
+  double last_gain_ = 0;
+  Index births_tried_ = 0;
+};
+
+}  // namespace
+
+bool search_features(FactorModel& model, const SearchSettings& settings) {
+  return FeatureSearch(model, settings).run();
+}
+
+}  // namespace ilsvm

@@ -45,34 +45,47 @@ void FactorModel::update_shared() {
   factors_.update(statistics_);
 }
 
-void FactorModel::update_rows(const std::function<void(const RowBlock&)>& update) {
+void FactorModel::for_blocks(const std::function<void(const RowBlock&)>& work, bool estimates_noise) {
   const LikelihoodTerms terms = factors_.terms();
   const Coupling coupling(terms.gram, sticks_.log_odds());
-  const auto noise = settings_.noise_per_row ? std::optional(RowNoise(factors_, terms)) : std::nullopt;
+  const auto noise = estimates_noise ? std::optional(RowNoise(factors_, terms)) : std::nullopt;
   parallel_blocks(rows(), Coupling::kBlockRows, [&](Range rows) {
     const View psi = psi_.view().row_block(rows);
     Matrix<float> linear(rows.size(), features());
     terms.linear(*inputs_, rows, linear);
-    if (!noise) return update({rows, coupling, linear, psi, {}});
+    if (!settings_.noise_per_row) return work({rows, coupling, linear, psi, {}});
     const std::span<float> weights = std::span(row_weights_).subspan(rows.begin, rows.size());
-    update({rows, coupling, weighted_rows(linear, weights), psi, weights});
-    noise->best_weights(noise->distances(*inputs_, rows), linear, psi, weights);
+    work({rows, coupling, weighted_rows(linear, weights), psi, weights});
+    if (noise) noise->best_weights(noise->distances(*inputs_, rows), linear, psi, weights);
   });
-  if (noise) statistics_.inputs = input_moments(*inputs_, row_weights_);
+}
+
+void FactorModel::visit_rows(const std::function<void(const RowBlock&)>& visit) { for_blocks(visit, false); }
+
+void FactorModel::update_rows(const std::function<void(const RowBlock&)>& update) {
+  for_blocks(update, settings_.noise_per_row);
+  if (settings_.noise_per_row) statistics_.inputs = input_moments(*inputs_, row_weights_);
   gather();
 }
 
 double FactorModel::improve() {
-  constexpr Index kPasses = 2;
   const double before = energy();
-  update_rows(
-      [](const RowBlock& block) { block.coupling.sweep(block.linear, block.psi, kPasses, block.weights); });
+  update_rows([](const RowBlock& block) {
+    block.coupling.sweep(block.linear, block.psi, kSweepPasses, block.weights);
+  });
   update_shared();
   return before - energy();
 }
 
 double FactorModel::kl() const {
   return sticks_.energy(counts_, static_cast<double>(rows())) - entropy_ + factors_.kl();
+}
+
+std::vector<float> FactorModel::usage() const {
+  std::vector<float> shares;
+  for (const double count : counts_)
+    shares.push_back(static_cast<float>(count / static_cast<double>(rows())));
+  return shares;
 }
 
 Index FactorModel::active() const { return active_features(counts_, static_cast<double>(rows())); }

@@ -29,6 +29,9 @@ struct RowBlock {
 /// of Z. It knows nothing of labels. Copy it to try a change.
 class FactorModel {
  public:
+  /// How often one update of the rows passes over their features.
+  static constexpr Index kSweepPasses = 2;
+
   /// Starts without features. `inputs` must outlive the model and its copies.
   FactorModel(const Inputs& inputs, InputMoments moments, const FactorModelSettings& settings);
 
@@ -41,6 +44,8 @@ class FactorModel {
   void update_shared();
   /// Lets `update` change each block of psi, on all threads, and then estimates the rows' own variances.
   void update_rows(const std::function<void(const RowBlock&)>& update);
+  /// Shows each block to `visit`, on all threads, which must leave its psi as it is.
+  void visit_rows(const std::function<void(const RowBlock&)>& visit);
   /// Sweeps without labels, then update_shared(). Returns by how much energy() fell.
   double improve();
 
@@ -57,6 +62,8 @@ class FactorModel {
   Index active() const;
   const Matrix<float>& psi() const { return psi_; }
   const std::vector<double>& counts() const { return counts_; }
+  /// The mean of each column of psi.
+  std::vector<float> usage() const;
   const Statistics& statistics() const { return statistics_; }
   const Sticks& sticks() const { return sticks_; }
   const Factors& factors() const { return factors_; }
@@ -70,6 +77,7 @@ class FactorModel {
 
  private:
   void gather();
+  void for_blocks(const std::function<void(const RowBlock&)>& work, bool estimates_noise);
 
   const Inputs* inputs_;
   FactorModelSettings settings_;

@@ -128,6 +128,23 @@ void Coupling::fields(ConstView linear, ConstView psi, View out, std::span<const
   partial_fields(linear, psi, out, weights, 1);
 }
 
+void Coupling::energy_changes(ConstView linear, ConstView from, ConstView to, std::span<double> out,
+                              std::span<const float> weights) const {
+  // A quadratic changes by the step times its slope at the midpoint.
+  Matrix<float> midpoint(from.rows, features());
+  for (Index r = 0; r < from.rows; ++r) {
+    add_scaled(0.5F, from.row(r), midpoint.row(r));
+    add_scaled(0.5F, to.row(r), midpoint.row(r));
+  }
+  Matrix<float> field(from.rows, features());
+  fields(linear, midpoint, field, weights);
+  std::vector<float> step(features());
+  for (Index r = 0; r < from.rows; ++r) {
+    std::ranges::transform(to.row(r), from.row(r), step.begin(), std::minus());
+    out[r] = static_cast<double>(row_entropy(from.row(r))) - row_entropy(to.row(r)) - dot(step, field.row(r));
+  }
+}
+
 void Coupling::energies(ConstView linear, ConstView psi, std::span<double> out,
                         std::span<const float> weights) const {
   // Each pair of features occurs in two fields, and so counts half in each.

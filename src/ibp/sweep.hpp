@@ -33,6 +33,9 @@ class Coupling {
   /// out_r = E(psi_r).
   void energies(ConstView linear, ConstView psi, std::span<double> out,
                 std::span<const float> weights = {}) const;
+  /// out_r = E(to_r) - E(from_r), from one product, and without the rounding of the two energies.
+  void energy_changes(ConstView linear, ConstView from, ConstView to, std::span<double> out,
+                      std::span<const float> weights = {}) const;
   /// out = the logit that a sweep would give each psi_rk, the others held. dE / dpsi = logit(psi) - out.
   void fields(ConstView linear, ConstView psi, View out, std::span<const float> weights = {}) const;
 

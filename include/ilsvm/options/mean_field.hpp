@@ -14,6 +14,7 @@ struct MeanFieldOptions {
   std::optional<double> inner_tolerance;
   std::optional<double> noise_variance;
   std::optional<double> weight_variance;
+  std::optional<Index> max_truncation;
   Noise noise = Noise::tied;
   bool offset = true;
   bool refit = true;

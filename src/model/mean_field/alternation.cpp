@@ -1,0 +1,165 @@
+#include "model/mean_field/alternation.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "ibp/usage.hpp"
+#include "numeric/kernels.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Smaller relative changes in F may be rounding.
+constexpr double kResolution = 1e-6;
+
+bool is_joint(const Training& training) {
+  return training.options.model.type == ModelType::ilsvm &&
+         !training.margin.targets().labelled_rows().empty();
+}
+
+}  // namespace
+
+Alternation::Alternation(const Training& training, FactorModel start)
+    : training_(training),
+      joint_(is_joint(training)),
+      model_(std::move(start)),
+      supervision_(training, model_.usage()) {
+  if (joint_) supervision_.solve(model_.psi(), stop_within(0));
+}
+
+Alternation::Alternation(const Training& training, FactorModel empty, const State& state)
+    : training_(training),
+      joint_(is_joint(training)),
+      model_(std::move(empty)),
+      supervision_(training, {}),
+      relative_gain_(state.number("relative_gain")) {
+  model_.restore(state.part("model"));
+  supervision_.restore(state.part("supervision"));
+}
+
+void Alternation::iterate() {
+  const double before = objective().total();
+  const double enough = std::max(*training_.options.inference.tolerance, kResolution) * scale();
+  const double forgone = update_features();
+  if (joint_) supervision_.improve(model_.psi(), stop_within((before - objective().total()) / 10));
+  tidy_features();
+  // At the loss's kinks the safeguard can refuse every row, so a flat F is not yet convergence.
+  if (before - objective().total() < std::max(enough, forgone / 10)) search_step(forgone, enough);
+  relative_gain_ = (before - objective().total()) / scale();
+}
+
+/// The inner loop: q(Z), q(nu) and q(W), with q(eta) and the duals fixed. Returns what the safeguard forwent.
+double Alternation::update_features() {
+  const MeanFieldOptions& options = training_.options.mean_field;
+  double forgone = 0;
+  for (Index round = 0; round < *options.inner_iterations; ++round) {
+    const double before = objective().total();
+    if (joint_) {
+      forgone = supervision_.update_rows(model_);
+      model_.update_shared();
+    } else {
+      model_.improve();
+    }
+    if (std::abs(before - objective().total()) < *options.inner_tolerance * scale()) break;
+  }
+  return forgone;
+}
+
+/// Sorts the features by use and, when their number is learned, deletes those that have fallen out of use.
+void Alternation::tidy_features() {
+  const auto rows = static_cast<double>(model_.rows());
+  std::vector<Index> order = usage_order(model_.counts());
+  if (!training_.options.model.truncation) {
+    std::erase_if(order, [&](Index k) { return !is_active(model_.counts()[k], rows); });
+  }
+  if (std::ssize(order) == model_.features()) {
+    std::vector<double> counts = model_.counts();
+    std::ranges::sort(counts, std::greater());
+    const Sticks sorted = Sticks::fitted(counts, rows, model_.sticks().alpha());
+    const double gain = model_.sticks().energy(model_.counts(), rows) - sorted.energy(counts, rows);
+    // A trial costs as much as half an iteration, so it must promise as much.
+    const double worthwhile = std::clamp(relative_gain_ / 2, kResolution, 1.0) * scale();
+    if (*training_.options.model.beta * gain < worthwhile) return;
+  }
+  FactorModel trial = model_;
+  trial.replace_features(select_features(model_.psi(), order));
+  accept_if_lower(std::move(trial), order, stop_within(0));
+}
+
+/// Takes the sweep as a direction for all rows at once, and halves the step until F falls with the subproblem
+/// solved again. A whole step promises at most `promised`.
+void Alternation::search_step(double promised, double enough) {
+  constexpr float kShortestStep = 1.0F / 128;
+  if (promised <= enough) return;
+  // The direction is only as good as the duals.
+  supervision_.improve(model_.psi(), stop_within(enough / 4));
+  Matrix<float> direction(model_.rows(), model_.features());
+  model_.visit_rows([&](const RowBlock& block) {
+    copy(supervision_.propose(block), direction.view().row_block(block.rows));
+  });
+  std::vector<Index> columns(model_.features());
+  std::iota(columns.begin(), columns.end(), 0);
+  for (float step = 1; step >= kShortestStep && 2 * step * promised > enough; step /= 2) {
+    Matrix<float> psi = model_.psi();
+    std::ranges::transform(psi.flat(), direction.flat(), psi.data(),
+                           [step](float from, float to) { return std::lerp(from, to, step); });
+    FactorModel trial = model_;
+    trial.set_psi(std::move(psi));
+    trial.update_shared();
+    if (accept_if_lower(std::move(trial), columns, stop_within(step * promised / 20))) return;
+  }
+}
+
+/// The trial's features are the given columns of the present ones.
+bool Alternation::accept_if_lower(FactorModel trial, std::span<const Index> columns, const SvmStop& stop) {
+  const double before = objective().total();
+  const State saved = supervision_.state();
+  std::swap(model_, trial);
+  supervision_.select(columns);
+  if (joint_) supervision_.solve(model_.psi(), stop);
+  if (objective().total() < before) return true;
+  std::swap(model_, trial);
+  supervision_.restore(saved);
+  return false;
+}
+
+/// Between sweeps the subproblem needs no closer solution than F's progress can show, and with many rows a
+/// few passes from the last duals keep up with the features.
+SvmStop Alternation::stop_within(double error) const {
+  constexpr Index kRowVisits = 200'000;
+  const double primal = supervision_.solution().primal();
+  return {.gap = primal > 0 ? std::clamp(error / primal, 1e-4, 0.05) : 0.01,
+          .passes = std::clamp<Index>(kRowVisits / model_.rows(), 3, 300)};
+}
+
+SvmSolution Alternation::final_classifier(ConstView psi) {
+  const auto poll = [this](double, double, double) {
+    training_.progress.poll("fitting the classifier");
+    return true;
+  };
+  supervision_.solve(psi, {.gap = 2e-3, .on_check = poll});
+  return supervision_.solution();
+}
+
+Objective Alternation::objective() const {
+  const double beta = *training_.options.model.beta;
+  const SvmSolution& solution = supervision_.solution();
+  return {beta * model_.kl(), beta * model_.likelihood(), solution.weight_term, solution.margin_term};
+}
+
+/// What changes in F are measured against. F holds a log density, so it can pass through 0.
+double Alternation::scale() const {
+  const InputMoments& moments = model_.statistics().inputs;
+  return std::max(std::abs(objective().total()),
+                  *training_.options.model.beta * moments.rows * moments.dims / 10);
+}
+
+State Alternation::state() const {
+  State state;
+  state.put("model", model_.state());
+  state.put("supervision", supervision_.state());
+  state.put("relative_gain", relative_gain_);
+  return state;
+}
+
+}  // namespace ilsvm

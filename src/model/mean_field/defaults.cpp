@@ -1,0 +1,102 @@
+#include "model/mean_field/defaults.hpp"
+
+#include <cmath>
+
+#include "ibp/search.hpp"
+#include "model/mean_field/row_inference.hpp"
+#include "numeric/random.hpp"
+#include "svm/solver.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Falls as the root of the labelled rows, and with the squared length that appended inputs add to a row.
+double default_cost(Index labelled, Index appended_inputs) {
+  const double cost = std::min(25 / std::sqrt(static_cast<double>(labelled)), 3.0);
+  return cost / (1 + static_cast<double>(appended_inputs) / 10);
+}
+
+/// Part of the labelled rows.
+struct ProbeRows {
+  ProbeRows(const Training& training, std::span<const Index> rows)
+      : inputs(training.inputs.select(rows)),
+        margin(training.margin.targets().select(rows), training.margin.settings()) {}
+
+  Inputs inputs;
+  Margin margin;
+};
+
+/// Compares classifiers by their loss on held-out rows of a small sample.
+class Probe {
+ public:
+  Probe(ProbeRows kept, ProbeRows held_out, const Options& options)
+      : kept_(std::move(kept)), held_out_(std::move(held_out)), options_(options) {}
+
+  double loss_of_constant() const { return loss(inputs_only(kept_, false), inputs_only(held_out_, false)); }
+  double loss_of_inputs() const { return loss(inputs_only(kept_, true), inputs_only(held_out_, true)); }
+
+  double loss_of_features() const {
+    FactorModel model(kept_.inputs, input_moments(kept_.inputs), {});
+    search_features(model, {.most_features = 64, .sweeps = 15, .operations = 5e9, .seed = options_.seed});
+    const RowInference inference(model);
+    return loss({inference.apply_all(kept_.inputs)}, {inference.apply_all(held_out_.inputs)});
+  }
+
+ private:
+  static Features inputs_only(const ProbeRows& rows, bool with_inputs) {
+    return {{.rows = rows.inputs.rows()}, with_inputs ? &rows.inputs : nullptr};
+  }
+
+  double loss(const Features& kept, const Features& held_out) const {
+    SvmSolver solver(kept_.margin, {.C = default_cost(kept.rows(), kept.cols() - kept.latent.cols),
+                                    .common_variance = *options_.model.common_variance,
+                                    .seed = options_.seed});
+    const Classifier classifier = solver.solve(kept, {.gap = 0.05, .passes = 20}).classifier;
+    return held_out_.margin.total(classifier.scores(held_out, held_out_.margin.targets().task));
+  }
+
+  ProbeRows kept_;
+  ProbeRows held_out_;
+  const Options& options_;
+};
+
+/// Binary features describe only the part of X that is far from Gaussian noise, which may hold little of what
+/// the labels depend on. They suffice if they come close to a linear classifier of the inputs.
+bool features_suffice(const Training& training, const Options& options, std::vector<Index> labelled) {
+  constexpr Index kLeastRows = 200;
+  constexpr Index kMostRows = 2000;
+  constexpr double kAllowedShortfall = 0.3;
+  if (std::ssize(labelled) < kLeastRows || training.inputs.sparse()) return false;
+  Random(options.seed, "mean-field probe").shuffle(labelled);
+  labelled.resize(std::min(std::ssize(labelled), kMostRows));
+  const std::span<const Index> rows = labelled;
+  const std::size_t held_out = rows.size() / 2;
+  const Probe probe({training, rows.subspan(held_out)}, {training, rows.first(held_out)}, options);
+  const double linear = probe.loss_of_inputs();
+  const double allowance = kAllowedShortfall * std::min(linear, probe.loss_of_constant() - linear);
+  return probe.loss_of_features() < linear + allowance;
+}
+
+}  // namespace
+
+Options mean_field_defaults(const Training& training) {
+  const Targets& targets = training.margin.targets();
+  const std::vector<Index> labelled = targets.labelled_rows();
+  const Index inputs = training.inputs.cols();
+  Options options = training.options;
+  ModelOptions& model = options.model;
+  model.beta = 1;
+  model.common_variance = targets.tasks > 0 ? 10 : 0;
+  model.append_inputs = !labelled.empty() && !features_suffice(training, options, labelled);
+  model.C = default_cost(std::max<Index>(std::ssize(labelled), 1), *model.append_inputs ? inputs : 0) /
+            (1 + *model.common_variance);
+  options.inference.iterations = 100;
+  options.inference.tolerance = 1e-4;
+  options.mean_field.inner_iterations = 1;
+  options.mean_field.inner_tolerance = 1e-3;
+  // The paper's truncation, unless the matrices of features by inputs would grow too large.
+  options.mean_field.max_truncation = std::clamp<Index>(2'000'000 / std::max<Index>(inputs, 1), 16, 300);
+  return options;
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,125 @@
+#include "model/mean_field/supervision.hpp"
+
+#include <numeric>
+
+#include "numeric/kernels.hpp"
+
+namespace ilsvm {
+
+Supervision::Supervision(const Training& training, std::vector<float> centre)
+    : training_(training),
+      centre_(std::move(centre)),
+      solver_(training.margin, {.C = *training.options.model.C,
+                                .latent_centre = centre_,
+                                .common_variance = *training.options.model.common_variance,
+                                .seed = training.options.seed}) {}
+
+Features Supervision::features(ConstView psi) const {
+  return {psi, *training_.options.model.append_inputs ? &training_.inputs : nullptr};
+}
+
+void Supervision::adopt(SvmSolution solution, ConstView psi) {
+  solution_ = std::move(solution);
+  scores_ = solution_.classifier.scores(features(psi), training_.margin.targets().task);
+}
+
+void Supervision::solve(ConstView psi, const SvmStop& stop) {
+  adopt(solver_.solve(features(psi), stop), psi);
+}
+
+void Supervision::improve(ConstView psi, const SvmStop& stop) {
+  SvmSolution candidate = solver_.solve(features(psi), stop);
+  if (candidate.primal() < solution_.primal()) adopt(std::move(candidate), psi);
+}
+
+void Supervision::select(std::span<const Index> features) {
+  std::vector<float> centre;
+  for (const Index k : features) centre.push_back(centre_[k]);
+  centre_ = std::move(centre);
+  solver_.set_latent_centre(centre_);
+}
+
+std::span<const float> Supervision::latent_weights(Index row, Index output) const {
+  const std::vector<std::int32_t>& task = training_.margin.targets().task;
+  const Classifier& classifier = solution_.classifier;
+  const Index first = classifier.first_row(task.empty() ? kUnseenTask : task[row]);
+  return classifier.weights.row(first + output).first(centre_.size());
+}
+
+Matrix<float> Supervision::propose(const RowBlock& block) const {
+  const Matrix<float>& duals = solver_.duals();
+  const double beta = *training_.options.model.beta;
+  Matrix<float> linear(block.linear);
+  for (Index r = 0; r < linear.rows(); ++r) {
+    const Index row = block.rows.begin + r;
+    for (Index output = 0; output < duals.cols(); ++output) {
+      if (duals(row, output) == 0) continue;
+      add_scaled(static_cast<float>(duals(row, output) / beta), latent_weights(row, output), linear.row(r));
+    }
+  }
+  Matrix<float> proposal(block.psi);
+  block.coupling.sweep(linear, proposal, FactorModel::kSweepPasses, block.weights);
+  return proposal;
+}
+
+double Supervision::update_block(const RowBlock& block) {
+  const Margin& margin = training_.margin;
+  const ModelOptions& options = training_.options.model;
+  const Matrix<float> proposal = propose(block);
+  std::vector<double> energy_changes(proposal.rows());
+  block.coupling.energy_changes(block.linear, block.psi, proposal, energy_changes, block.weights);
+
+  std::vector<float> step(proposal.cols());
+  std::vector<float> scores(scores_.cols());
+  double forgone = 0;
+  for (Index r = 0; r < proposal.rows(); ++r) {
+    const Index row = block.rows.begin + r;
+    std::ranges::transform(proposal.row(r), block.psi.row(r), step.begin(), std::minus());
+    double dual_gain = 0;
+    for (Index output = 0; output < scores_.cols(); ++output) {
+      const float change = dot(latent_weights(row, output), step);
+      scores[output] = scores_(row, output) + change;
+      dual_gain += solver_.duals()(row, output) * change;
+    }
+    const double energy_change = *options.beta * energy_changes[r];
+    const double loss_change = margin.value(row, scores) - margin.value(row, scores_.row(row));
+    if (energy_change + *options.C * loss_change > 0) {
+      forgone += dual_gain - energy_change;
+      continue;
+    }
+    std::ranges::copy(proposal.row(r), block.psi.row(r).begin());
+    std::ranges::copy(scores, scores_.row(row).begin());
+  }
+  return forgone;
+}
+
+double Supervision::update_rows(FactorModel& model) {
+  std::vector<double> forgone(model.rows() / Coupling::kBlockRows + 1);
+  model.update_rows(
+      [&](const RowBlock& block) { forgone[block.rows.begin / Coupling::kBlockRows] = update_block(block); });
+  solution_.margin_term = *training_.options.model.C * training_.margin.total(scores_);
+  return std::accumulate(forgone.begin(), forgone.end(), 0.0);
+}
+
+State Supervision::state() const {
+  State state;
+  state.put("centre", std::span<const float>(centre_));
+  state.put("solver", solver_.state());
+  state.put("classifier", solution_.classifier.state());
+  state.put("weight_term", solution_.weight_term);
+  state.put("margin_term", solution_.margin_term);
+  state.put("scores", scores_);
+  return state;
+}
+
+void Supervision::restore(const State& state) {
+  centre_ = state.float_vector("centre");
+  solver_.restore(state.part("solver"));
+  solver_.set_latent_centre(centre_);
+  solution_.classifier = Classifier::load(state.part("classifier"));
+  solution_.weight_term = state.number("weight_term");
+  solution_.margin_term = state.number("margin_term");
+  scores_ = state.floats("scores", training_.margin.rows(), training_.margin.outputs());
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ibp/factor_model.hpp"
+#include "model/learner.hpp"
+#include "svm/solver.hpp"
+
+namespace ilsvm {
+
+/// The labels' side of iLSVM: q(eta), the duals of the SVM subproblem [34], and their pull on psi.
+class Supervision {
+ public:
+  /// The bias is penalised as that of a row whose features are `centre`, which stays fixed so that F does not
+  /// move with it.
+  Supervision(const Training& training, std::vector<float> centre);
+
+  /// Solves the subproblem for psi, from the last duals.
+  void solve(ConstView psi, const SvmStop& stop);
+  /// As solve(), but keeps the present classifier if it is the better one. psi must be what the last solve or
+  /// update_rows() left.
+  void improve(ConstView psi, const SvmStop& stop);
+  /// Follows select_features(). A solve must come next.
+  void select(std::span<const Index> features);
+
+  /// Sweeps with the margin term of [33], which minimises the Lagrangian at the present duals.
+  Matrix<float> propose(const RowBlock& block) const;
+  /// Gives each row its proposal, unless that raises the row's share of F with the true loss. Returns by how
+  /// much the refused proposals would have lowered the Lagrangian.
+  double update_rows(FactorModel& model);
+
+  const SvmSolution& solution() const { return solution_; }
+
+  State state() const;
+  void restore(const State& state);
+
+ private:
+  Features features(ConstView psi) const;
+  std::span<const float> latent_weights(Index row, Index output) const;
+  double update_block(const RowBlock& block);
+  void adopt(SvmSolution solution, ConstView psi);
+
+  const Training& training_;
+  std::vector<float> centre_;
+  SvmSolver solver_;
+  SvmSolution solution_;
+  Matrix<float> scores_;
+};
+
+}  // namespace ilsvm

@@ -1,5 +1,7 @@
 #include "data/inputs.hpp"
 
+#include <numeric>
+
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -55,6 +57,12 @@ Inputs::Inputs(Rows raw, std::vector<float> centre, std::vector<float> scale)
     : raw_(std::move(raw)), centre_(std::move(centre)), scale_(std::move(scale)) {}
 
 Inputs Inputs::select(std::span<const Index> rows) const { return {raw_.select(rows), centre_, scale_}; }
+
+Inputs Inputs::select(Range rows) const {
+  std::vector<Index> numbers(rows.size());
+  std::iota(numbers.begin(), numbers.end(), rows.begin);
+  return select(numbers);
+}
 
 void Inputs::read(Index row, std::span<float> out) const {
   const auto [values, columns] = raw_.row(row);

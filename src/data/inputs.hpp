@@ -23,6 +23,7 @@ class Inputs {
   std::span<const float> centre() const { return centre_; }
   std::span<const float> scale() const { return scale_; }
   Inputs select(std::span<const Index> rows) const;
+  Inputs select(Range rows) const;
 
   // On the calling thread.
   /// out = x_row.

@@ -69,16 +69,17 @@ Preprocessor::Preprocessor(const std::vector<ColumnStatistics>& columns, bool ce
   }
 }
 
-void Preprocessor::project(const Rows& training, Index count, Index seed, bool keep_units) {
+Inputs Preprocessor::project(const Inputs& training, Index count, Index seed, bool keep_units) {
   count = std::min({count, training.rows(), inputs()});
   require_memory(static_cast<double>(count) * static_cast<double>(4 * training.rows() + 24 * inputs()),
                  "preprocess.axes");
-  PrincipalAxes found = principal_axes(apply(training), count, seed);
-  if (found.variances.empty()) return;
+  PrincipalAxes found = principal_axes(training, count, seed);
+  if (found.variances.empty()) return training;
   const double variance =
       keep_units ? 1 : total_of(found.variances) / static_cast<double>(found.variances.size());
   for (float& value : found.axes.flat()) value /= static_cast<float>(std::sqrt(variance));
   axes_ = std::move(found.axes);
+  return Inputs(Rows(training.product(axes_)));
 }
 
 Inputs Preprocessor::apply(const Rows& rows) const {

@@ -14,8 +14,9 @@ class Preprocessor {
   Preprocessor() = default;
   Preprocessor(const std::vector<ColumnStatistics>& columns, bool centre, Scale scale);
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
-  /// `keep_units`. The rows' rank may allow fewer than `count`.
-  void project(const Rows& training, Index count, Index seed, bool keep_units);
+  /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
+  /// as apply() gives them before and after.
+  Inputs project(const Inputs& training, Index count, Index seed, bool keep_units);
 
   Index inputs() const { return std::ssize(mean_); }
   Index outputs() const { return projects() ? axes_.cols() : inputs(); }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string>
 
 #include "data/inputs.hpp"
 #include "ilsvm/model.hpp"
+#include "model/progress.hpp"
 #include "regbayes/margin.hpp"
 #include "svm/classifier.hpp"
 
@@ -25,32 +24,8 @@ class FeatureMap {
   Matrix<float> apply_all(const Inputs& inputs) const;
 };
 
-/// Keeps a fit's trace and talks to its monitor.
-class Progress {
- public:
-  /// Only the stage "training" saves and resumes.
-  Progress(const Monitor& monitor, std::string stage);
-
-  /// The learner's own state to go on from, or null. The iterations before it are already in trace().
-  const State* resume() const { return resume_.get(); }
-  const std::vector<Iteration>& trace() const { return trace_; }
-  Index iterations_done() const { return std::ssize(trace_); }
-
-  /// Ends an iteration. `save` returns all that the learner needs to go on from here. False means stop.
-  bool record(const Objective& objective, Index active_features, Index limit,
-              const std::function<State()>& save);
-  /// Lets the monitor interrupt, by throwing, long work that is no iteration.
-  void poll(std::string_view stage) const;
-  void warn(const std::string& message) const;
-  /// A monitor for auxiliary fits, which passes their iterations on but not their warnings.
-  Monitor auxiliary_monitor() const;
-
- private:
-  Monitor monitor_;
-  std::string stage_;
-  std::vector<Iteration> trace_;
-  std::unique_ptr<State> resume_;
-};
+/// Tasks start out mostly alike: each one's own weights have a tenth of the common part's prior variance.
+inline constexpr double kDefaultCommonVariance = 10;
 
 /// Regression targets arrive standardised. Unlabelled rows are among the rows.
 struct Training {
@@ -58,6 +33,8 @@ struct Training {
   const Margin& margin;
   const Options& options;
   Progress& progress;
+  /// While defaults are derived: the user's settings, so that no time goes on what is already decided.
+  const Options* given = nullptr;
 };
 
 struct Learned {
@@ -69,9 +46,14 @@ struct Learned {
   Termination termination = Termination::completed;
 };
 
+/// Rows by the classifier's outputs, on all threads.
+Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
+                             std::span<const std::int32_t> task);
+
 struct Learner {
   /// Returns the options with every setting that this learner reads filled in, but for those that it learns.
-  /// It is given no number that the user set, apart from the seed; fit() lays those over the result.
+  /// It is given the model type, the method and the seed, and no other setting of the user's; fit() lays
+  /// those over the result.
   /// model.loss, model.multiclass and model.epsilon arrive filled in.
   Options (*defaults)(const Training& training);
   /// Warns, with what remains and what to change, when it ends at the iteration limit.

@@ -19,16 +19,6 @@ void adopt(const NeverAutomatic& /*own*/, const NeverAutomatic& /*derived*/) {}
 
 }  // namespace
 
-Options without_numbers(Options options) {
-  const std::optional<Index> threads = options.threads;
-  for (const Key& key : option_keys(options)) {
-    if (const auto* whole = std::get_if<std::optional<Index>*>(&key.member)) (*whole)->reset();
-    if (const auto* real = std::get_if<std::optional<double>*>(&key.member)) (*real)->reset();
-  }
-  options.threads = threads;
-  return options;
-}
-
 Options with_automatic_from(Options options, Options derived) {
   const std::vector<Key> own_keys = option_keys(options);
   const std::vector<Key> derived_keys = option_keys(derived);

@@ -1,0 +1,131 @@
+#include "model/amortized/trainer.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "model/amortized/truncation.hpp"
+#include "numeric/memory.hpp"
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr Index kRefreshes = 8;
+
+double root_mean_square_norm(const Inputs& inputs, Index seed) {
+  const std::vector<double> norms =
+      inputs.select(Random(seed, "input norms").sample(inputs.rows(), 2048)).squared_norms();
+  const double mean = std::accumulate(norms.begin(), norms.end(), 0.0) / static_cast<double>(norms.size());
+  return mean > 0 ? std::sqrt(mean) : 1;
+}
+
+HeadShape head_shape(const Margin& margin, const Options& options) {
+  const Index tasks = margin.targets().tasks;
+  return {margin.outputs(), tasks,
+          tasks > 0 ? static_cast<float>(options.model.common_variance.value_or(0)) : 1};
+}
+
+Index starting_features(const Options& options) {
+  return options.model.truncation ? *options.model.truncation : *options.model.initial_truncation;
+}
+
+}  // namespace
+
+Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& options)
+    : inputs_(&inputs),
+      margin_(&margin),
+      options_(&options),
+      margin_rows_(options.model.type == ModelType::ilsvm ? margin.targets().labelled_rows()
+                                                          : std::vector<Index>()),
+      input_norm_(root_mean_square_norm(inputs, options.seed)),
+      steps_in_epoch_(block_count(margin_rows_.empty() ? inputs.rows() : std::ssize(margin_rows_),
+                                  *options.amortized.batch)),
+      network_(inputs, margin, head_shape(margin, options), *options.amortized.expected_loss),
+      model_(inputs, options),
+      batch_(inputs, *options.amortized.jitter, input_norm_ / std::sqrt(static_cast<double>(inputs.cols())),
+             kMostGrowth * starting_features(options), options.seed) {
+  // Beside the margin's, the model's gradient is weak and smooth, and few rows serve. Unlabelled rows have no
+  // other.
+  const bool mostly_labelled = 2 * std::ssize(margin_rows_) > inputs.rows();
+  model_period_ = mostly_labelled ? 4 : 1;
+  model_batch_ =
+      mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch * 1;
+  const auto features = static_cast<double>(starting_features(options));
+  require_memory(features * (80.0 * static_cast<double>(inputs.cols()) + 40 * features + 2e4),
+                 "a fit with this model.truncation");
+  network_.grow(starting_features(options), options.seed);
+}
+
+/// A step's objective is F over C times the number of margin rows, in expectation.
+StepWeights Trainer::weights_for(const Batch& batch) const {
+  const auto model_share = static_cast<double>(model_period_) / static_cast<double>(model_batch_);
+  if (margin_rows_.empty()) return {.model = static_cast<float>(model_share)};
+  const double unit = 1 / (*options_->model.C * static_cast<double>(margin_rows_.size()));
+  const double model = *options_->model.beta * static_cast<double>(inputs_->rows()) * model_share * unit;
+  // Adam ignores a common factor, and this one keeps extreme settings within single precision.
+  const double common = 1 / std::max({1.0, model, unit});
+  return {static_cast<float>(common / static_cast<double>(batch.margin_rows().size())),
+          static_cast<float>(common * model), static_cast<float>(common * unit)};
+}
+
+/// A short warm-up, then a straight fall to zero. The peaks keep the change in a logit or score independent
+/// of the number of terms in it.
+StepRates Trainer::rates_at(Index step) const {
+  const double progress = (static_cast<double>(step) + 0.5) / static_cast<double>(total_steps());
+  const double schedule = std::min(1.0, progress / 0.05) * (1 - progress);
+  const double rate = *options_->amortized.rate * schedule;
+  return {.encoder = 0.15 * rate / input_norm_,
+          .offset = 0.05 * rate,
+          .head = 0.2 * rate / std::sqrt(static_cast<double>(network_.features())),
+          .decay = *options_->amortized.decay * schedule};
+}
+
+void Trainer::refresh(Index step) {
+  const bool may_grow =
+      !options_->model.truncation && !margin_rows_.empty() && step > 0 && 2 * step < total_steps() &&
+      network_.features() < kMostGrowth * starting_features(*options_) && newest_features_ >= 0;
+  if (may_grow) {
+    const Index features = network_.features();
+    const bool helps =
+        growth_helps(*inputs_, *margin_, network_, {newest_features_, features}, options_->seed);
+    newest_features_ = helps ? features : -1;
+    if (helps) network_.grow(features, options_->seed);
+  }
+  model_.refresh(network_.encoder());
+}
+
+double Trainer::run_epoch(Index epoch) {
+  Random random(options_->seed, "epoch", epoch);
+  std::vector<Index> order = margin_rows_;
+  random.shuffle(order);
+  const Index refresh_period = block_count(total_steps(), margin_rows_.empty() ? 4 * kRefreshes : kRefreshes);
+  std::vector<Index> model_rows;
+  double loss = 0;
+  for (Index i = 0; i < steps_in_epoch_; ++i) {
+    const Index step = epoch * steps_in_epoch_ + i;
+    if (step % refresh_period == 0) refresh(step);
+    model_rows.resize(step % model_period_ == 0 ? model_batch_ : 0);
+    for (Index& row : model_rows) row = random.below(inputs_->rows());
+    const Index first = i * std::ssize(order) / steps_in_epoch_;
+    const Index last = (i + 1) * std::ssize(order) / steps_in_epoch_;
+    batch_.load(std::span(order).subspan(first, last - first), model_rows, random);
+    loss += network_.descend(batch_, model_, weights_for(batch_), rates_at(step));
+  }
+  return loss;
+}
+
+State Trainer::state() const {
+  State state;
+  state.put("network", network_.state());
+  state.put("model", model_.state());
+  state.put("newest_features", static_cast<double>(newest_features_));
+  return state;
+}
+
+void Trainer::restore(const State& state) {
+  network_.restore(state.part("network"));
+  model_.restore(state.part("model"));
+  newest_features_ = static_cast<Index>(state.number("newest_features"));
+}
+
+}  // namespace ilsvm

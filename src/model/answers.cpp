@@ -1,0 +1,143 @@
+#include "model/answers.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <optional>
+
+namespace ilsvm {
+namespace {
+
+/// The one answer that a group of rows gives, as long as they agree.
+struct Consensus {
+  std::optional<double> answer;
+  bool disputed = false;
+
+  void add(double given) {
+    if (std::isnan(given)) return;
+    disputed |= answer && *answer != given;
+    answer = given;
+  }
+};
+
+/// A row for each task and a last one for all rows together, by the columns of the targets.
+Matrix<Consensus> consensus_by_task(const Targets& targets, Index tasks) {
+  Matrix<Consensus> found(tasks + 1, targets.values.cols());
+  for (const Index row : targets.labelled_rows()) {
+    for (Index j = 0; j < found.cols(); ++j) {
+      found(tasks, j).add(targets.values(row, j));
+      if (tasks > 0 && targets.task[row] >= 0) found(targets.task[row], j).add(targets.values(row, j));
+    }
+  }
+  return found;
+}
+
+void set_constant(Classifier& classifier, Index row, bool positive) {
+  std::ranges::fill(classifier.weights.row(row), 0.0F);
+  classifier.bias[row] = positive ? 1 : -1;
+}
+
+}  // namespace
+
+TargetUnits TargetUnits::of(const Targets& targets) {
+  TargetUnits units;
+  if (targets.problem != Problem::regression) return units;
+  for (Index j = 0; j < targets.values.cols(); ++j) {
+    double weight = 0;
+    double mean = 0;
+    double squares = 0;
+    for (Index row = 0; row < targets.rows(); ++row) {
+      const double value = targets.values(row, j);
+      if (std::isnan(value) || targets.weight(row) == 0) continue;
+      weight += targets.weight(row);
+      const double offset = value - mean;
+      mean += offset * (targets.weight(row) / weight);
+      squares += targets.weight(row) * offset * (value - mean);
+    }
+    units.centre.push_back(mean);
+    units.scale.push_back(squares > 0 ? std::sqrt(squares / weight) : 0);
+  }
+  return units;
+}
+
+Targets TargetUnits::standardise(Targets targets) const {
+  for (Index row = 0; row < targets.rows(); ++row) {
+    for (Index j = 0; j < std::ssize(centre); ++j) {
+      targets.values(row, j) = (targets.values(row, j) - centre[j]) / (scale[j] > 0 ? scale[j] : 1);
+    }
+  }
+  return targets;
+}
+
+Index score_columns(const Schema& schema) {
+  return std::ssize(schema.problem == Problem::multiclass ? schema.classes : schema.targets);
+}
+
+Matrix<double> spread_scores(Problem problem, Index classes, const Matrix<float>& outputs,
+                             const TargetUnits& units) {
+  const bool binary = problem == Problem::multiclass && classes == 2;
+  Matrix<double> scores = binary ? Matrix<double>(outputs.rows(), 2) : Matrix<double>(outputs.view());
+  for (Index row = 0; row < scores.rows(); ++row) {
+    if (binary) scores(row, 0) = -(scores(row, 1) = outputs(row, 0));
+    for (Index j = 0; j < std::ssize(units.centre); ++j) {
+      scores(row, j) = units.centre[j] + units.scale[j] * scores(row, j);
+    }
+  }
+  return scores;
+}
+
+Matrix<double> decide_answers(Problem problem, const Matrix<double>& scores) {
+  if (problem == Problem::multiclass) {
+    Matrix<double> classes(scores.rows(), 1);
+    for (Index row = 0; row < scores.rows(); ++row) {
+      const auto own = scores.row(row);
+      classes(row, 0) = static_cast<double>(std::ranges::max_element(own) - own.begin());
+    }
+    return classes;
+  }
+  Matrix<double> answers = scores;
+  if (problem == Problem::multilabel) {
+    for (double& answer : answers.flat()) answer = answer > 0 ? 1 : 0;
+  }
+  return answers;
+}
+
+void shift_scores(std::span<const double> offsets, Classifier& classifier) {
+  const bool binary = std::ssize(offsets) > classifier.outputs;
+  for (Index row = 0; row < std::ssize(classifier.bias); ++row) {
+    classifier.bias[row] +=
+        static_cast<float>(binary ? (offsets[1] - offsets[0]) / 2 : offsets[row % classifier.outputs]);
+  }
+}
+
+void fix_constant_answers(const Dataset& data, Classifier& classifier, const MessageSink& warn) {
+  const Problem problem = data.targets.problem;
+  if (problem != Problem::multiclass && problem != Problem::multilabel) return;
+  const Matrix<Consensus> found = consensus_by_task(data.targets, classifier.tasks);
+  std::vector<std::string> names;
+  for (Index task = 0; task <= classifier.tasks; ++task) {
+    for (Index j = 0; j < found.cols(); ++j) {
+      const Consensus& all = found(classifier.tasks, j);
+      const Consensus& own = found(task, j).answer ? found(task, j) : all;
+      if (own.disputed) continue;
+      const double answer = own.answer.value_or(0);
+      const Index first = task * classifier.outputs;
+      if (problem == Problem::multilabel || data.targets.classes == 2) {
+        set_constant(classifier, first + j, answer > 0);
+      } else {
+        for (Index c = 0; c < classifier.outputs; ++c)
+          set_constant(classifier, first + c, c == std::lround(answer));
+      }
+      if (task == classifier.tasks) names.push_back(fmt::format("'{}'", data.schema.targets[j]));
+      if (all.disputed)
+        names.push_back(fmt::format("'{}' in task '{}'", data.schema.targets[j], data.schema.tasks[task]));
+    }
+  }
+  if (names.empty()) return;
+  const Index shown = std::min<Index>(std::ssize(names), 8);
+  warn(fmt::format("the training rows show one class at most, so the answer is constant, for {}{}",
+                   fmt::join(names.begin(), names.begin() + shown, ", "),
+                   shown < std::ssize(names) ? fmt::format(" and {} more", std::ssize(names) - shown) : ""));
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,98 @@
+#include "model/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "ilsvm/error.hpp"
+
+namespace ilsvm {
+namespace {
+
+void name_by_number(std::vector<std::string>& names, Index count, std::string_view what,
+                    std::string_view prefix) {
+  if (names.empty()) {
+    for (Index i = 0; i < count; ++i) names.push_back(fmt::format("{}{}", prefix, i));
+  }
+  if (std::ssize(names) != count) {
+    throw InputError(fmt::format("the schema names {} {}, and the data has {}", names.size(), what, count));
+  }
+}
+
+bool is_answer(const Targets& targets, double value) {
+  if (targets.problem == Problem::regression) return std::abs(value) < 1e150;
+  const Index choices = targets.problem == Problem::multiclass ? targets.classes : 2;
+  return value >= 0 && value < static_cast<double>(choices) && value == std::floor(value);
+}
+
+void check_rows(const Targets& targets) {
+  for (Index row = 0; row < targets.rows(); ++row) {
+    for (const double value : targets.values.row(row)) {
+      if (!std::isnan(value) && !is_answer(targets, value)) {
+        throw InputError(
+            fmt::format("row {} has the answer {}, which does not suit the problem", row + 1, value));
+      }
+    }
+    if (!std::isfinite(targets.weight(row)) || targets.weight(row) < 0) {
+      throw InputError(fmt::format("row {} has the weight {}; weights are finite and not negative", row + 1,
+                                   targets.weight(row)));
+    }
+    if (!targets.task.empty() && (targets.task[row] < kUnseenTask || targets.task[row] >= targets.tasks)) {
+      throw InputError(
+          fmt::format("row {} has task {}, of {} tasks", row + 1, targets.task[row], targets.tasks));
+    }
+  }
+}
+
+}  // namespace
+
+Dataset checked_dataset(Dataset data) {
+  const Index rows = data.rows.rows();
+  Targets& targets = data.targets;
+  if (rows == 0 || data.rows.cols() == 0) {
+    throw InputError(
+        fmt::format("there is nothing to train on: {} rows of {} inputs", rows, data.rows.cols()));
+  }
+  if (targets.problem == Problem::unsupervised) targets = {.values = Matrix<double>(rows, 0)};
+  const auto fits = [&](const auto& list) { return list.empty() || std::ssize(list) == rows; };
+  if (targets.rows() != rows || !fits(targets.weights) || !fits(targets.task) ||
+      (targets.tasks > 0) == targets.task.empty()) {
+    throw InputError(fmt::format("the targets, weights and tasks must each cover the {} rows", rows));
+  }
+  if (targets.problem == Problem::multiclass && targets.values.cols() != 1) {
+    throw InputError("a multi-class problem has one column of class numbers");
+  }
+  check_rows(targets);
+  if (targets.problem != Problem::unsupervised && targets.labelled_rows().empty()) {
+    throw InputError("no training row has an answer and a weight above zero");
+  }
+  data.schema.inputs = data.rows.cols();
+  data.schema.problem = targets.problem;
+  name_by_number(data.schema.targets, targets.values.cols(), "targets", "y");
+  name_by_number(data.schema.classes, targets.classes, "classes", "");
+  name_by_number(data.schema.tasks, targets.tasks, "tasks", "");
+  return data;
+}
+
+void check_combination(const Options& options, Problem problem) {
+  const ModelOptions& model = options.model;
+  const bool multi_task = model.type == ModelType::mt_ilsvm || model.type == ModelType::mt_ibp_svm;
+  if (multi_task && options.inference.method == Method::amortized) {
+    throw InputError("inference.method: the multi-task models are fitted by mean-field alone");
+  }
+  if (problem == Problem::unsupervised && model.type == ModelType::svm) {
+    throw InputError("model.type: svm needs targets");
+  }
+  if (problem != Problem::multiclass && !model.costs.empty()) {
+    throw InputError("model.costs needs a multi-class problem");
+  }
+  if (problem == Problem::multiclass || problem == Problem::multilabel) return;
+  for (const auto& [key, used] :
+       {std::pair{"model.probabilities", model.probabilities},
+        {"model.thresholds", model.thresholds != Thresholds::zero},
+        {"model.class_weights", model.class_weights.balanced || !model.class_weights.given.empty()}}) {
+    if (used) throw InputError(fmt::format("{} needs classes or labels", key));
+  }
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,62 @@
+#include "model/defaults.hpp"
+
+#include "model/answers.hpp"
+#include "model/learner.hpp"
+#include "model/margin_settings.hpp"
+#include "options/automatic.hpp"
+
+namespace ilsvm {
+namespace {
+
+bool is_amortized(const Options& options) {
+  return options.model.type != ModelType::svm && options.inference.method == Method::amortized;
+}
+
+void fill_method_and_loss(Options& options, Problem problem) {
+  ModelOptions& model = options.model;
+  if (!options.inference.method) {
+    options.inference.method = model.type == ModelType::ilsvm ? Method::amortized : Method::mean_field;
+  }
+  if (!model.loss) model.loss = problem == Problem::regression ? "epsilon-insensitive" : "hinge";
+  // Crammer-Singer prefers equal scores while no class is likely, and features that are still learning die.
+  const bool papers_form = !is_amortized(options) && model.loss == "hinge";
+  if (!model.multiclass)
+    model.multiclass = papers_form ? Multiclass::crammer_singer : Multiclass::weston_watkins;
+}
+
+}  // namespace
+
+Prepared prepare(const Rows& rows, Options& options) {
+  PreprocessOptions& settings = options.preprocess;
+  const std::vector<ColumnStatistics> columns = column_statistics(rows);
+  if (!settings.scale) settings.scale = automatic_scale(columns);
+  Preprocessor preprocessor(columns, settings.centre, *settings.scale);
+  Inputs inputs = preprocessor.apply(rows);
+  if (!settings.axes) settings.axes = is_amortized(options) ? automatic_axes(inputs, options.seed) : 0;
+  if (*settings.axes > 0)
+    inputs = preprocessor.project(inputs, *settings.axes, options.seed, settings.scale == Scale::none);
+  return {std::move(preprocessor), std::move(inputs)};
+}
+
+Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor) {
+  fill_method_and_loss(options, data.targets.problem);
+  Options neutral{.preprocess = {.centre = options.preprocess.centre, .scale = options.preprocess.scale},
+                  .model = {.type = options.model.type},
+                  .inference = {.method = options.inference.method},
+                  .seed = options.seed};
+  fill_method_and_loss(neutral, data.targets.problem);
+  if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
+  Prepared prepared = prepare(data.rows, neutral);
+
+  const Margin margin(TargetUnits::of(data.targets).standardise(data.targets),
+                      margin_settings(data, neutral.model));
+  Progress progress(monitor, "choosing defaults");
+  const Options derived =
+      learner_for(neutral).defaults({prepared.inputs, margin, neutral, progress, &options});
+  options = with_automatic_from(options, derived);
+  if (options.preprocess.axes == neutral.preprocess.axes) return prepared;
+  prepared = {};
+  return prepare(data.rows, options);
+}
+
+}  // namespace ilsvm

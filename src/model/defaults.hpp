@@ -1,0 +1,24 @@
+#pragma once
+
+#include "data/preprocessor.hpp"
+#include "ilsvm/dataset.hpp"
+#include "ilsvm/options.hpp"
+#include "ilsvm/progress.hpp"
+
+namespace ilsvm {
+
+/// Training rows, preprocessed.
+struct Prepared {
+  Preprocessor preprocessor;
+  Inputs inputs;
+};
+
+/// Fits the preprocessing to the rows, and fills in its `auto` settings. inference.method must be filled in.
+Prepared prepare(const Rows& rows, Options& options);
+
+/// Fills in every `auto` setting that is derived rather than learned, and returns the rows prepared by them.
+/// So that an ablation changes one thing, the derivation sees only the data as the user has it scaled, the
+/// model type, the method and the seed.
+Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor);
+
+}  // namespace ilsvm

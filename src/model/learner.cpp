@@ -1,0 +1,38 @@
+#include "model/learner.hpp"
+
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+
+Matrix<float> FeatureMap::apply_all(const Inputs& inputs) const {
+  Matrix<float> all(inputs.rows(), features());
+  if (features() == 0) return all;
+  parallel_blocks(inputs.rows(), 256, [&](Range rows) { apply(inputs, rows, all.view().row_block(rows)); });
+  return all;
+}
+
+Learner learner_for(const Options& options) {
+  const ModelType type = options.model.type;
+  if (type == ModelType::svm) return linear_learner();
+  if (type == ModelType::mt_ilsvm || type == ModelType::mt_ibp_svm) return multi_task_learner();
+  return options.inference.method == Method::amortized ? amortized_learner() : mean_field_learner();
+}
+
+Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
+                             std::span<const std::int32_t> task) {
+  const Index latent_cols = learned.feature_map ? learned.feature_map->features() : 0;
+  const bool appended = learned.classifier.weights.cols() > latent_cols;
+  Matrix<float> scores(inputs.rows(), learned.classifier.outputs);
+  // Blocks keep the features in cache. A sparse block costs a pass over the inputs, so it is larger.
+  parallel_blocks(inputs.rows(), inputs.sparse() ? 4096 : 256, [&](Range rows) {
+    Matrix<float> latent(rows.size(), latent_cols);
+    if (latent_cols > 0) learned.feature_map->apply(inputs, rows, latent);
+    const Inputs block = appended ? inputs.select(rows) : Inputs();
+    const Matrix<float> part = learned.classifier.scores(
+        {latent, appended ? &block : nullptr}, task.empty() ? task : task.subspan(rows.begin, rows.size()));
+    std::ranges::copy(part.flat(), scores.row(rows.begin).data());
+  });
+  return scores;
+}
+
+}  // namespace ilsvm

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "ibp/elimination.hpp"
 #include "ibp/moves.hpp"
 #include "ibp/usage.hpp"
 #include "numeric/linear_algebra.hpp"
@@ -10,63 +10,26 @@
 namespace ilsvm {
 namespace {
 
-/// Backward elimination: estimates what deleting a feature adds to the negative ELBO when q(W) adapts and the
-/// rest of psi does not.
-class Elimination {
- public:
-  explicit Elimination(const FactorModel& model)
-      : inverse_(invert_positive_definite(model.factors().normal_matrix(model.statistics()))),
-        squares_(model.factors().second_moment()),
-        noise_variance_(model.factors().noise_variance()),
-        left_(model.features()) {
-    std::iota(left_.begin(), left_.end(), 0);
-    Matrix<float> columns(model.features(), model.rows());
-    transpose(model.psi(), columns);
-    const Sticks& sticks = model.sticks();
-    const Factors& factors = model.factors();
-    const double dims = model.statistics().inputs.dims;
-    const double stick_kl = sticks.kl() / static_cast<double>(model.features());
-    for (const Index k : left_) {
-      const double on = model.counts()[k];
-      const double off = static_cast<double>(model.rows()) - on;
-      const double variance = factors.variances()[k];
-      squares_(k, k) -= dims * variance;
-      upkeep_.push_back(stick_kl - on * sticks.on()[k] - off * sticks.off()[k] - row_entropy(columns.row(k)) +
-                        dims / 2 * std::log(factors.weight_variance() / variance));
-    }
-    rank();
+Elimination start_elimination(const FactorModel& model) {
+  Matrix<float> columns(model.features(), model.rows());
+  transpose(model.psi(), columns);
+  const Sticks& sticks = model.sticks();
+  const Factors& factors = model.factors();
+  const double dims = model.statistics().inputs.dims;
+  const double stick_kl = sticks.kl() / static_cast<double>(model.features());
+  Matrix<double> squares = factors.second_moment();
+  std::vector<double> upkeep;
+  for (Index k = 0; k < model.features(); ++k) {
+    const double on = model.counts()[k];
+    const double off = static_cast<double>(model.rows()) - on;
+    const double variance = factors.variances()[k];
+    squares(k, k) -= dims * variance;
+    upkeep.push_back(stick_kl - on * sticks.on()[k] - off * sticks.off()[k] - row_entropy(columns.row(k)) +
+                     dims / 2 * std::log(factors.weight_variance() / variance));
   }
-
-  /// The features that remain, the cheapest to delete first.
-  const std::vector<Index>& left() const { return left_; }
-  double cost(Index k) const { return squares_(k, k) / (2 * noise_variance_ * inverse_(k, k)) - upkeep_[k]; }
-
-  /// Deleting k takes share_j Phi_k from each other Phi_j.
-  void delete_cheapest() {
-    const Index k = left_.front();
-    left_.erase(left_.begin());
-    std::vector<double> share(inverse_.rows());
-    for (const Index j : left_) share[j] = inverse_(j, k) / inverse_(k, k);
-    for (const Index i : left_) {
-      for (const Index j : left_) {
-        inverse_(i, j) -= share[i] * inverse_(k, j);
-        squares_(i, j) += share[i] * (share[j] * squares_(k, k) - squares_(k, j)) - share[j] * squares_(i, k);
-      }
-    }
-    rank();
-  }
-
- private:
-  void rank() {
-    std::ranges::stable_sort(left_, {}, [this](Index k) { return cost(k); });
-  }
-
-  Matrix<double> inverse_;
-  Matrix<double> squares_;  ///< Phi Phi^T
-  double noise_variance_;
-  std::vector<double> upkeep_;  ///< what each feature adds to the KL terms
-  std::vector<Index> left_;
-};
+  return {invert_positive_definite(factors.normal_matrix(model.statistics())), std::move(squares),
+          factors.noise_variance(), std::move(upkeep)};
+}
 
 Proposal without(const FactorModel& model, std::span<const Index> deleted) {
   std::vector<Index> kept;
@@ -81,7 +44,7 @@ Proposal without(const FactorModel& model, std::span<const Index> deleted) {
 Proposals deletions(const FactorModel& model) {
   constexpr std::size_t kSingles = 4;
   if (model.features() == 0) return {};
-  Elimination elimination(model);
+  Elimination elimination = start_elimination(model);
   const std::vector<Index> ranked = elimination.left();
   std::vector<Index> unpaid;
   while (!elimination.left().empty() && elimination.cost(elimination.left().front()) < 0) {

@@ -41,7 +41,7 @@ void Alternation::iterate() {
   const double before = objective().total();
   const double enough = std::max(*training_.options.inference.tolerance, kResolution) * scale();
   const double forgone = update_features();
-  if (joint_) supervision_.improve(model_.psi(), stop_within((before - objective().total()) / 10));
+  if (joint_) supervision_.solve(model_.psi(), stop_within((before - objective().total()) / 10));
   tidy_features();
   // At the loss's kinks the safeguard can refuse every row, so a flat F is not yet convergence.
   if (before - objective().total() < std::max(enough, forgone / 10)) search_step(forgone, enough);
@@ -92,7 +92,7 @@ void Alternation::search_step(double promised, double enough) {
   constexpr float kShortestStep = 1.0F / 128;
   if (promised <= enough) return;
   // The direction is only as good as the duals.
-  supervision_.improve(model_.psi(), stop_within(enough / 4));
+  supervision_.solve(model_.psi(), stop_within(enough / 4));
   Matrix<float> direction(model_.rows(), model_.features());
   model_.visit_rows([&](const RowBlock& block) {
     copy(supervision_.propose(block), direction.view().row_block(block.rows));

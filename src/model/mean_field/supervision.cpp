@@ -18,23 +18,15 @@ Features Supervision::features(ConstView psi) const {
   return {psi, *training_.options.model.append_inputs ? &training_.inputs : nullptr};
 }
 
-void Supervision::adopt(SvmSolution solution, ConstView psi) {
-  solution_ = std::move(solution);
-  scores_ = solution_.classifier.scores(features(psi), training_.margin.targets().task);
-}
-
 void Supervision::solve(ConstView psi, const SvmStop& stop) {
-  adopt(solver_.solve(features(psi), stop), psi);
-}
-
-void Supervision::improve(ConstView psi, const SvmStop& stop) {
-  SvmSolution candidate = solver_.solve(features(psi), stop);
-  if (candidate.primal() < solution_.primal()) adopt(std::move(candidate), psi);
+  solution_ = solver_.solve(features(psi), stop);
+  scores_ = solution_.classifier.scores(features(psi), training_.margin.targets().task);
 }
 
 void Supervision::select(std::span<const Index> features) {
   std::vector<float> centre;
   for (const Index k : features) centre.push_back(centre_[k]);
+  if (centre == centre_) return;
   centre_ = std::move(centre);
   solver_.set_latent_centre(centre_);
 }
@@ -115,7 +107,6 @@ State Supervision::state() const {
 void Supervision::restore(const State& state) {
   centre_ = state.float_vector("centre");
   solver_.restore(state.part("solver"));
-  solver_.set_latent_centre(centre_);
   solution_.classifier = Classifier::load(state.part("classifier"));
   solution_.weight_term = state.number("weight_term");
   solution_.margin_term = state.number("margin_term");

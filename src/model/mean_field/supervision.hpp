@@ -13,11 +13,8 @@ class Supervision {
   /// move with it.
   Supervision(const Training& training, std::vector<float> centre);
 
-  /// Solves the subproblem for psi, from the last duals.
+  /// Solves the subproblem for psi, from the last duals and weights.
   void solve(ConstView psi, const SvmStop& stop);
-  /// As solve(), but keeps the present classifier if it is the better one. psi must be what the last solve or
-  /// update_rows() left.
-  void improve(ConstView psi, const SvmStop& stop);
   /// Follows select_features(). A solve must come next.
   void select(std::span<const Index> features);
 
@@ -36,7 +33,6 @@ class Supervision {
   Features features(ConstView psi) const;
   std::span<const float> latent_weights(Index row, Index output) const;
   double update_block(const RowBlock& block);
-  void adopt(SvmSolution solution, ConstView psi);
 
   const Training& training_;
   std::vector<float> centre_;

@@ -11,7 +11,6 @@
 #include "numeric/random.hpp"
 
 namespace ilsvm {
-namespace {
 
 double mean_squared_norm(const Features& features, std::span<const float> latent_centre) {
   const std::vector<Index> sample = Random(0, "feature norms").sample(features.rows(), 2048);
@@ -28,8 +27,6 @@ double mean_squared_norm(const Features& features, std::span<const float> latent
   }
   return sum / static_cast<double>(sample.size());
 }
-
-}  // namespace
 
 std::vector<Split> validation_splits(const Targets& targets, Index wanted_rows, Index seed) {
   constexpr Index kFolds = 5;
@@ -71,32 +68,39 @@ void HeldOutOutputs::set(Index split, const Matrix<float>& outputs) {
   std::ranges::copy(outputs.flat(), outputs_.row(first_rows_[split]).data());
 }
 
+HeldOutSvms::HeldOutSvms(const Features& features, const Margin& margin, const SvmSettings& settings,
+                         const std::vector<Split>& splits)
+    : features_(features), splits_(splits), held_out_(margin, splits) {
+  for (const Split& split : splits) margins_.push_back(without_answers(margin, split.held_out));
+  for (const Margin& fold : margins_) solvers_.emplace_back(fold, settings);
+}
+
+const HeldOutOutputs& HeldOutSvms::solve(double C, double common_variance, const SvmStop& stop) {
+  parallel_for(std::ssize(splits_), [&](Index fold) {
+    solvers_[fold].set_cost(C);
+    solvers_[fold].set_common_variance(common_variance);
+    const Classifier classifier = solvers_[fold].solve(features_, stop).classifier;
+    const std::vector<Index>& rows = splits_[fold].held_out;
+    Matrix<float> latent(std::ssize(rows), features_.latent.cols);
+    for (Index i = 0; i < latent.rows(); ++i)
+      std::ranges::copy(features_.latent.row(rows[i]), latent.row(i).data());
+    const Inputs inputs = features_.inputs != nullptr ? features_.inputs->select(rows) : Inputs();
+    held_out_.set(fold, classifier.scores({latent, features_.inputs != nullptr ? &inputs : nullptr},
+                                          margins_[fold].targets().select(rows).task));
+  });
+  return held_out_;
+}
+
 CostChoice choose_cost(const Features& features, const Margin& margin, const SvmSettings& settings,
                        const std::vector<Split>& splits, const Progress& progress) {
-  // A dual step has size 1 / |f|^2, so that is the unit of C.
   const double unit = 1 / (mean_squared_norm(features, settings.latent_centre) + 1);
   if (splits.empty()) return {3 * unit, 0, {}};
-  std::vector<Margin> margins;
-  for (const Split& split : splits) margins.push_back(without_answers(margin, split.held_out));
-  std::vector<SvmSolver> solvers;
-  for (const Margin& fold : margins) solvers.emplace_back(fold, settings);
-
+  HeldOutSvms svms(features, margin, settings, splits);
   CostChoice best{.quality = -std::numeric_limits<double>::infinity()};
-  HeldOutOutputs held_out(margin, splits);
   for (Index rung = 0, worse = 0; rung < 9 && worse < 2; ++rung) {
     const double C = 0.1 * unit * std::pow(3.0, rung);
     progress.poll("choosing C");
-    parallel_for(std::ssize(splits), [&](Index fold) {
-      solvers[fold].set_cost(C);
-      const Classifier classifier = solvers[fold].solve(features, {.gap = 0.03, .passes = 30}).classifier;
-      const std::vector<Index>& rows = splits[fold].held_out;
-      Matrix<float> latent(std::ssize(rows), features.latent.cols);
-      for (Index i = 0; i < latent.rows(); ++i)
-        std::ranges::copy(features.latent.row(rows[i]), latent.row(i).data());
-      const Inputs inputs = features.inputs != nullptr ? features.inputs->select(rows) : Inputs();
-      held_out.set(fold, classifier.scores({latent, features.inputs != nullptr ? &inputs : nullptr},
-                                           margin.targets().select(rows).task));
-    });
+    const HeldOutOutputs& held_out = svms.solve(C, settings.common_variance, {.gap = 0.03, .passes = 30});
     const double quality = held_out.quality();
     // The first rungs can all give one constant answer, which is no sign that the best is behind.
     worse = quality > best.quality + 1e-3 || (quality >= best.quality && rung < 5) ? 0 : worse + 1;

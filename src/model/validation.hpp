@@ -34,6 +34,28 @@ class HeldOutOutputs {
   Matrix<float> outputs_;
 };
 
+/// An SVM that is blind to the held-out rows of each split, for trying settings in turn with warm starts.
+class HeldOutSvms {
+ public:
+  /// What `features` refers to, and `splits`, must outlive this.
+  HeldOutSvms(const Features& features, const Margin& margin, const SvmSettings& settings,
+              const std::vector<Split>& splits);
+
+  /// The result holds until the next call.
+  const HeldOutOutputs& solve(double C, double common_variance, const SvmStop& stop);
+
+ private:
+  Features features_;
+  const std::vector<Split>& splits_;
+  std::vector<Margin> margins_;
+  std::vector<SvmSolver> solvers_;
+  HeldOutOutputs held_out_;
+};
+
+/// The mean of |f - centre|^2 over a sample of the rows. A dual step has size 1 / |f|^2, which is the unit of
+/// C.
+double mean_squared_norm(const Features& features, std::span<const float> latent_centre = {});
+
 struct CostChoice {
   double C = 1;
   double quality = 0;

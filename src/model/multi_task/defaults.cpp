@@ -1,0 +1,68 @@
+#include "model/multi_task/defaults.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/multi_task/joint.hpp"
+#include "model/multi_task/tuning.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// The settings that need no fit.
+Options plain_multi_task_defaults(const Training& training) {
+  Options options = training.options;
+  const Inputs& inputs = training.inputs;
+  // Latent features are dense, so many more of them than a row has values would make sparse data slow.
+  const Index row_values = inputs.raw().stored_values() / inputs.rows();
+  options.multi_task.max_features = std::clamp<Index>(3 * row_values / 2, 32, 256);
+  options.model.initial_truncation = std::min<Index>({inputs.cols(), *options.multi_task.max_features, 128});
+  options.multi_task.noise_share = 0.2;
+  options.inference.iterations = 20;
+  options.inference.tolerance = 1e-3;
+  options.mean_field.inner_iterations = 1;
+  options.mean_field.inner_tolerance = 1e-3;
+  return options;
+}
+
+/// The likelihood holds each entry of psi with a force that grows as T / noise, and the margin pulls with
+/// 1 / beta. This is the beta at which the margin just overturns one entry for every few features.
+double balancing_beta(const JointPosterior& posterior) {
+  const Matrix<float> fields = posterior.projection().fields();
+  Matrix<float> ratios = posterior.margin_pull();
+  for (Index i = 0; i < ratios.size(); ++i) {
+    const float field = fields.data()[i];
+    ratios.data()[i] /= -std::copysign(std::max(std::abs(field), 1.0F), field);
+  }
+  const std::span<float> all = ratios.flat();
+  const auto rank =
+      all.begin() + std::min<Index>(ratios.size() - 1, static_cast<Index>(0.25 * ratios.cols()) + 1);
+  std::ranges::nth_element(all, rank, std::greater());
+  return *rank > 0 ? std::min<double>(*rank, 1) : 1;
+}
+
+}  // namespace
+
+Options multi_task_defaults(const Training& training) {
+  Options options = plain_multi_task_defaults(training);
+  if (const Options* given = training.given; given != nullptr && given->model.C && given->model.beta &&
+                                             given->model.common_variance && given->model.append_inputs &&
+                                             given->multi_task.bias_feature) {
+    return options;
+  }
+  const Training trial{training.inputs, training.margin, options, training.progress};
+  const ProjectionModel model = projection_model(trial);
+  Projection projection = label_free_projection(model, trial);
+  const auto [settings, append_inputs] = choose_task_svms(training.inputs.product(projection.psi()), trial);
+  options.model.C = settings.C;
+  options.model.common_variance = settings.common_variance;
+  options.model.append_inputs = append_inputs;
+  options.multi_task.bias_feature = settings.bias_feature;
+  if (training.given == nullptr || !training.given->model.beta) {
+    constexpr double kRoughGap = 3e-2;
+    options.model.beta = balancing_beta(JointPosterior(trial, std::move(projection), kRoughGap));
+  }
+  return options;
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,195 @@
+#include "model/multi_task/joint.hpp"
+
+#include <cmath>
+
+#include "ibp/usage.hpp"
+#include "model/multi_task/structure.hpp"
+#include "numeric/kernels.hpp"
+#include "numeric/memory.hpp"
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr float kShortestStep = 1.0F / 256;
+/// A sweep that moves no entry of psi by more than this has reached a stationary point.
+constexpr float kStationaryChange = 1e-4F;
+
+float largest_change(const Matrix<float>& from, const Matrix<float>& to) {
+  float largest = 0;
+  for (Index i = 0; i < from.size(); ++i)
+    largest = std::max(largest, std::abs(to.data()[i] - from.data()[i]));
+  return largest;
+}
+
+/// The features that some input may still use.
+std::vector<Index> living_features(ConstView psi) {
+  const std::vector<double> counts = feature_counts(psi);
+  std::vector<Index> living = usage_order(counts);
+  while (living.size() > 1 && counts[living.back()] < kStationaryChange) living.pop_back();
+  return living;
+}
+
+}  // namespace
+
+ProjectionModel projection_model(const Training& training) {
+  const Options& options = training.options;
+  // The scores of one multi-class task are not tasks of their own.
+  const bool classes = training.margin.targets().problem == Problem::multiclass;
+  ProjectionModel model{Scatter(training.inputs, classes ? 1 : std::max<Index>(training.margin.outputs(), 1)),
+                        options.mean_field.noise_variance, options.mean_field.weight_variance,
+                        options.model.alpha};
+  if (!model.noise_variance && *options.multi_task.noise_share > 0) {
+    model.noise_variance = *options.multi_task.noise_share * model.scatter.mean_variance();
+  }
+  return model;
+}
+
+SvmSettings task_svm_settings(const Options& options) {
+  return {.C = *options.model.C,
+          .bias_feature = *options.multi_task.bias_feature,
+          .common_variance = *options.model.common_variance,
+          .outputs_are_tasks = true,
+          .seed = options.seed};
+}
+
+Projection label_free_projection(const ProjectionModel& model, const Training& training) {
+  const Options& options = training.options;
+  const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
+  StructureSearch search;
+  if (!options.model.truncation) search.most_features = options.multi_task.max_features;
+  const auto most = static_cast<double>(std::max(features, search.most_features.value_or(0)));
+  require_memory(most * (56 * static_cast<double>(training.inputs.cols()) + 64 * most +
+                         8 * static_cast<double>(training.inputs.rows())),
+                 "MT-iLSVM's features");
+  return search_structure(Projection::start(model, correlated_groups(model.scatter, features, options.seed)),
+                          search, training.progress);
+}
+
+JointPosterior::JointPosterior(const Training& training, Projection projection, double gap)
+    : training_(&training),
+      projection_(std::move(projection)),
+      solver_(training.margin, task_svm_settings(training.options)),
+      gap_(gap) {
+  solution_ = solve(projection_, {.gap = gap_, .on_check = [&](double, double, double) {
+                                    training.progress.poll("solving the SVMs");
+                                    return true;
+                                  }});
+}
+
+JointPosterior::JointPosterior(const Training& training, const ProjectionModel& model, const State& state)
+    : training_(&training),
+      projection_(Projection::load(model, state.part("projection"))),
+      solver_(training.margin, task_svm_settings(training.options)),
+      solution_{.classifier = Classifier::load(state.part("classifier")),
+                .weight_term = state.number("weight_term"),
+                .margin_term = state.number("margin_term"),
+                .dual = state.number("dual")},
+      gap_(state.number("gap")),
+      length_(static_cast<float>(state.number("length"))) {
+  const Index appended = *training.options.model.append_inputs ? training.inputs.cols() : 0;
+  const Classifier& classifier = solution_.classifier;
+  if (classifier.outputs != training.margin.outputs() ||
+      classifier.weights.cols() != projection_.features() + appended) {
+    throw InputError("the stored fit is damaged: its classifier does not match its features");
+  }
+  solver_.restore(state.part("solver"));
+}
+
+State JointPosterior::state() const {
+  State state;
+  state.put("projection", projection_.state());
+  state.put("classifier", solution_.classifier.state());
+  state.put("weight_term", solution_.weight_term);
+  state.put("margin_term", solution_.margin_term);
+  state.put("dual", solution_.dual);
+  state.put("solver", solver_.state());
+  state.put("gap", gap_);
+  state.put("length", length_);
+  return state;
+}
+
+Objective JointPosterior::objective() const {
+  const double beta = *training_->options.model.beta;
+  return {beta * projection_.kl(), beta * projection_.likelihood(), solution_.weight_term,
+          solution_.margin_term};
+}
+
+SvmSolution JointPosterior::solve(const Projection& projection, const SvmStop& stop) {
+  const Matrix<float> latent = training_->inputs.product(projection.psi());
+  return solver_.solve({latent, *training_->options.model.append_inputs ? &training_->inputs : nullptr},
+                       stop);
+}
+
+Matrix<float> JointPosterior::margin_pull() const {
+  const Matrix<float>& duals = solver_.duals();
+  const Classifier& classifier = solution_.classifier;
+  const std::vector<std::int32_t>& task = training_->margin.targets().task;
+  Matrix<float> on_features(duals.rows(), projection_.features());
+  parallel_blocks(duals.rows(), 1024, [&](Range rows) {
+    for (Index n = rows.begin; n < rows.end; ++n) {
+      const Index first = classifier.first_row(task.empty() ? kUnseenTask : task[n]);
+      for (Index o = 0; o < duals.cols(); ++o) {
+        if (duals(n, o) == 0) continue;
+        add_scaled(duals(n, o), classifier.weights.row(first + o).first(on_features.cols()),
+                   on_features.row(n));
+      }
+    }
+  });
+  return Matrix<float>(training_->inputs.transposed_product(on_features).view());
+}
+
+Matrix<float> JointPosterior::inner_loop() const {
+  const Options& options = training_->options;
+  Matrix<float> pull = margin_pull();
+  for (float& value : pull.flat()) value = static_cast<float>(value / *options.model.beta);
+  const auto tilted_energy = [&](const Projection& projection) {
+    return projection.energy() - dot(pull.flat(), projection.psi().flat());
+  };
+  Matrix<float> psi = projection_.swept(pull);
+  std::optional<Projection> last;
+  for (Index pass = 1; pass < *options.mean_field.inner_iterations; ++pass) {
+    const Projection& from = last ? *last : projection_;
+    const double before = tilted_energy(from);
+    last = from.with(std::move(psi));
+    psi = last->swept(pull);
+    if (before - tilted_energy(*last) < *options.mean_field.inner_tolerance * std::abs(before)) break;
+  }
+  return psi;
+}
+
+Projection JointPosterior::moved_towards(const Matrix<float>& target, float length) const {
+  Matrix<float> psi = projection_.psi();
+  for (Index i = 0; i < psi.size(); ++i) psi.data()[i] = std::lerp(psi.data()[i], target.data()[i], length);
+  if (!training_->options.model.truncation) {
+    const std::vector<Index> living = living_features(psi);
+    if (std::ssize(living) < psi.cols()) return projection_.with_features(select_features(psi, living));
+  }
+  return projection_.with(std::move(psi));
+}
+
+bool JointPosterior::accept(Projection trial) {
+  // F falls if the SVMs' objective gets below this, which it cannot once their dual is above it.
+  const double bar =
+      solution_.primal() + *training_->options.model.beta * (projection_.energy() - trial.energy());
+  if (!(bar > 0)) return false;
+  SvmSolution solution =
+      solve(trial, {.gap = gap_, .on_check = [bar](double, double, double dual) { return dual < bar; }});
+  if (!(solution.primal() < bar)) return false;
+  projection_ = std::move(trial);
+  solution_ = std::move(solution);
+  return true;
+}
+
+bool JointPosterior::step() {
+  const Matrix<float> target = inner_loop();
+  if (largest_change(projection_.psi(), target) < kStationaryChange) return accept(moved_towards(target, 1));
+  for (float length = length_; length >= kShortestStep; length /= 2) {
+    if (!accept(moved_towards(target, length))) continue;
+    length_ = std::min(1.0F, 2 * length);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "model/multi_task/projection.hpp"
+
+// Proposals that change the number of features. Each is empty when it expects no gain.
+namespace ilsvm {
+
+/// Without the features whose work the others can take over, deleted one by one.
+std::optional<Projection> with_deletions(const Projection& projection);
+
+/// With at most `room` more features, each holding one of the inputs that are explained worst. Sweeps then
+/// recruit the inputs whose residuals go with it.
+std::optional<Projection> with_births(const Projection& projection, Index room);
+
+}  // namespace ilsvm

@@ -46,7 +46,8 @@ Matrix<float> nearest_rotation(Matrix<float> a) {
   return a;
 }
 
-/// Newton's step for every column w of the rotation: 3 w - E[y (s^3 - 3 E[s^3] s^2 / 2)], with s = w . y.
+/// For every column w of the rotation: c w - E[y (s^3 - 3 E[s^3] s^2 / 2)], with s = w . y. Newton's method
+/// has c = 3, which overshoots on the rough contrast of a few hundred rows.
 Matrix<float> newton_step(ConstView white, const Matrix<float>& rotation) {
   Matrix<float> slopes = product(white, rotation);
   const std::vector<float> skew = third_moments(slopes);
@@ -55,7 +56,8 @@ Matrix<float> newton_step(ConstView white, const Matrix<float>& rotation) {
     for (Index k = 0; k < slopes.cols(); ++k) s[k] = s[k] * s[k] * (1.5F * skew[k] - s[k]);
   }
   Matrix<float> next(mean_products(white, slopes).view());
-  add_scaled(3, rotation.flat(), next.flat());
+  constexpr float kDamped = 4.5F;
+  add_scaled(kDamped, rotation.flat(), next.flat());
   return next;
 }
 
@@ -78,8 +80,8 @@ Whitened whiten(const Matrix<float>& columns) {
 
 Matrix<float> binary_components(ConstView white, Index seed) {
   constexpr Index kSampleRows = 4096;
-  constexpr int kMostSteps = 60;
-  constexpr double kSettled = 1e-4;
+  constexpr Index kMultiplications = 5'000'000'000;
+  constexpr double kSettled = 1e-5;
   if (white.cols < 2) return Matrix<float>(white);
   Random random(seed, "binary components");
   const std::vector<Index> chosen = random.sample(white.rows, kSampleRows);
@@ -89,7 +91,8 @@ Matrix<float> binary_components(ConstView white, Index seed) {
   Matrix<float> rotation(white.cols, white.cols);
   random.fill_normal(rotation.flat());
   rotation = nearest_rotation(std::move(rotation));
-  for (int step = 0; step < kMostSteps; ++step) {
+  const Index steps = std::clamp<Index>(kMultiplications / (sample.size() * white.cols), 30, 300);
+  for (Index step = 0; step < steps; ++step) {
     Matrix<float> next = nearest_rotation(newton_step(sample, rotation));
     const double agreement = dot(next.flat(), rotation.flat()) / static_cast<double>(white.cols);
     rotation = std::move(next);

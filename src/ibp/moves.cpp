@@ -64,8 +64,12 @@ Matrix<float> sorted_by_usage(const Matrix<float>& psi) {
 Proposals births(const FactorModel& model, Index room, Index seed) {
   constexpr Index kLeastSought = 32;
   if (room <= 0) return {};
-  const Index sought = std::max(kLeastSought, model.features());
-  const auto residual = std::make_shared<const Residual>(model, sought, seed);
+  // The signal is unmixed as a whole, so its end is sought as long as there is room for it.
+  std::shared_ptr<const Residual> residual;
+  for (Index sought = std::max(kLeastSought, model.features());; sought = std::min(3 * sought, room)) {
+    residual = std::make_shared<const Residual>(model, sought, seed);
+    if (residual->signal_rank() < sought || sought >= room) break;
+  }
   Proposals proposals;
   for (Index count = std::clamp<Index>(residual->signal_rank(), 1, room); count > 0;
        count = (count + 2) / 4) {

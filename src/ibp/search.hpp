@@ -10,7 +10,7 @@ struct SearchSettings {
   Index most_features = 300;
   /// The search ends after about this many sweeps, or this much arithmetic if that allows more.
   Index sweeps = 100;
-  double operations = 1e12;
+  double operations = 3e11;
   Index seed = 0;
   /// Called between trials. It may throw.
   std::function<void()> poll = {};

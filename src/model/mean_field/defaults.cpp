@@ -86,8 +86,10 @@ Options mean_field_defaults(const Training& training) {
   Options options = training.options;
   ModelOptions& model = options.model;
   model.beta = 1;
-  model.common_variance = targets.tasks > 0 ? 10 : 0;
-  model.append_inputs = !labelled.empty() && !features_suffice(training, options, labelled);
+  model.common_variance = targets.tasks > 0 ? kDefaultCommonVariance : 0;
+  const bool decided =
+      training.given != nullptr && training.given->model.append_inputs && training.given->model.C;
+  model.append_inputs = !decided && !labelled.empty() && !features_suffice(training, options, labelled);
   model.C = default_cost(std::max<Index>(std::ssize(labelled), 1), *model.append_inputs ? inputs : 0) /
             (1 + *model.common_variance);
   options.inference.iterations = 100;

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/plot/frame.hpp"
+
+// Values that are not finite are left out of every plot.
+namespace ilsvm::report {
+
+/// A value at a place, with error bars that reach `error` to either side.
+struct Datum {
+  double place = 0;
+  double value = 0;
+  double error = kNoValue;
+  std::string tip = {};
+};
+
+struct Series {
+  enum class Style { solid, dashed, points, hollow_points };
+
+  std::string name;
+  std::vector<Datum> data = {};
+  Index colour = 0;
+  Style style = Style::solid;
+
+  Marker marker() const { return {colour, style == Style::dashed || style == Style::hollow_points}; }
+};
+
+/// Values against places. Along a line of many points, the error bars merge into a band.
+struct LinePlot {
+  Axis x;
+  Axis y;
+  std::vector<Series> series = {};
+  bool zero_line = false;
+  bool diagonal = false;  ///< marks y = x
+  double width = kHalfWidth;
+  double height = 230;
+
+  /// Makes the vertical axis logarithmic if the values call for it.
+  void choose_vertical_scale();
+  Svg draw() const;
+};
+
+/// A named row for each place 0, 1, ..., with the values along the horizontal axis.
+struct RowPlot {
+  std::vector<std::string> rows;
+  std::string label;
+  std::vector<Series> series = {};
+  bool zero_line = false;
+  bool bars = false;
+
+  Svg draw() const;
+};
+
+struct HeatMap {
+  Axis columns;
+  Axis rows;
+  Matrix<double> values;
+  ColourScale colours;
+  /// A format for the numbers, which are written in the cells when they fit.
+  std::string format = "{:.2f}";
+  double width = kHalfWidth;
+
+  Svg draw() const;
+};
+
+struct Tile {
+  Matrix<double> pixels;
+  ColourScale colours;
+  std::string caption;
+};
+
+/// Pictures of one shape, in lines of `columns`.
+Svg draw_tiles(const std::vector<Tile>& tiles, Index columns, double width = kFullWidth);
+
+inline Axis category_axis(std::string label, std::vector<std::string> names) {
+  return {std::move(label), Axis::Kind::categories, std::move(names)};
+}
+
+}  // namespace ilsvm::report

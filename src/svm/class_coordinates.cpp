@@ -4,10 +4,20 @@
 
 namespace ilsvm {
 
-Tally ClassCoordinates::review(ConstView scores, double slack) {
+Tally ClassCoordinates::tally(ConstView scores, Range rows) const {
+  Tally sum;
+  for (Index i = rows.begin; i < rows.end; ++i) {
+    const Index row = (*scope_.rows)[i];
+    if (margin_.class_weight(row) == 0) continue;
+    sum.loss += margin_.value(row, scores.row(row));
+    sum.dual += margin_.class_weight(row) * dual_term(margin_.truth(row), duals_.row(i));
+  }
+  return sum;
+}
+
+void ClassCoordinates::activate(ConstView scores, double slack) {
   std::vector<std::int32_t> classes(scores.cols);
   std::vector<double> row_scores(scores.cols);
-  Tally sum;
   active_.clear();
   classes_.clear();
   for (Index i = 0; i < duals_.rows(); ++i) {
@@ -17,16 +27,12 @@ Tally ClassCoordinates::review(ConstView scores, double slack) {
     std::iota(classes.begin(), classes.end(), 0);
     std::copy_n(scores.row(row).begin(), scores.cols, row_scores.begin());
     const Block block{margin_.truth(row), duals_.row(i), classes, row_scores};
-    const Tally terms = tally(block);
-    sum.loss += weight * terms.loss;
-    sum.dual += weight * terms.dual;
     const Index count = shrink(block, slack);
     if (count == 0) continue;
     active_.push_back({row, block.duals.data(), std::ssize(classes_), weight,
                        static_cast<std::int32_t>(count), static_cast<std::int32_t>(block.truth)});
     classes_.insert(classes_.end(), classes.begin(), classes.begin() + count);
   }
-  return sum;
 }
 
 PassReport ClassCoordinates::pass(const Design& design, Weights& weights, double C, double slack,
@@ -38,13 +44,10 @@ PassReport ClassCoordinates::pass(const Design& design, Weights& weights, double
   PassReport report;
   Index kept = 0;
   for (Index i = 0; i < std::ssize(active_); ++i) {
-    if (i + kLookAhead < std::ssize(active_)) {
-      const Item& ahead = active_[i + kLookAhead];
-      design.prefetch(ahead.row);
-      __builtin_prefetch(ahead.duals);
-      __builtin_prefetch(ahead.duals + duals_.cols() - 1);
-      __builtin_prefetch(&classes_[ahead.first_class]);
-    }
+    const Item& soon = look_ahead(design, active_, i);
+    __builtin_prefetch(soon.duals);
+    __builtin_prefetch(soon.duals + duals_.cols() - 1);
+    __builtin_prefetch(&classes_[soon.first_class]);
     Item item = active_[i];
     const Design::Row row = design.row(item.row, buffer.data());
     const Index task = place(item.row, 0).first;
@@ -59,10 +62,7 @@ PassReport ClassCoordinates::pass(const Design& design, Weights& weights, double
     const double curvature = std::max(bound * weights.response(row.squared_norm), kLeastCurvature);
     report.gap += bound * step(block, curvature, changes);
     for (Index k = 0; k < item.classes; ++k) {
-      if (changes[k] == 0) continue;
-      weights.add(bound * changes[k], row, task, block.classes[k]);
-      report.steps += 1;
-      report.movement += std::pow(curvature * changes[k], 2);
+      if (changes[k] != 0) weights.add(bound * changes[k], row, task, block.classes[k]);
     }
     item.classes = static_cast<std::int32_t>(shrink(block, slack));
     if (item.classes == 0) continue;

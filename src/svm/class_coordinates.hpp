@@ -10,7 +10,8 @@ class ClassCoordinates : public Coordinates {
  public:
   using Coordinates::Coordinates;
 
-  Tally review(ConstView scores, double slack) final;
+  Tally tally(ConstView scores, Range rows) const final;
+  void activate(ConstView scores, double slack) final;
   PassReport pass(const Design& design, Weights& weights, double C, double slack, Random& random) final;
 
  protected:
@@ -22,8 +23,8 @@ class ClassCoordinates : public Coordinates {
     std::span<const double> scores;   ///< in the order of `classes`
   };
 
-  /// The row's terms in both objectives, without its weight. Every class is in the block, in order.
-  virtual Tally tally(const Block& block) const = 0;
+  /// A row's term in the dual objective, without its weight.
+  virtual double dual_term(Index truth, std::span<const double> duals) const = 0;
   /// Moves to the front the classes that must stay active, and returns how many; 0 if the row is at rest.
   virtual Index shrink(const Block& block, double slack) const = 0;
   /// Steps the duals, writes the changes of a / (C weight) in the order of `classes`, and returns the gap

@@ -30,9 +30,7 @@ struct Tally {
 struct PassReport {
   Index visits = 0;      ///< scores computed
   double gap = 0;        ///< the sum of the rows' duality gaps
-  Index steps = 0;       ///< the duals that moved
-  double movement = 0;   ///< the sum of the squares of the changes of their scores
-  Index supports = 0;    ///< the nonzero duals visited
+  Index supports = 0;    ///< the rows left active with a nonzero dual
   double stiffness = 0;  ///< the sum of |a| |f|^2 over those
 };
 
@@ -58,21 +56,30 @@ class Coordinates {
 
   /// a / C for the scope's i-th row.
   virtual void coefficients(Index i, std::span<double> out) const = 0;
-  /// Sums the objectives' terms, without their factor C, and makes active each dual that would move if its
-  /// score changed by `slack`.
-  virtual Tally review(ConstView scores, double slack) = 0;
+  /// The objectives' terms, without their factor C, for some of the scope's rows.
+  virtual Tally tally(ConstView scores, Range rows) const = 0;
+  /// Makes active each dual that would move if its score changed by `slack`.
+  virtual void activate(ConstView scores, double slack) = 0;
   /// Steps each active dual once, in random order, and drops those that are at rest by `slack`.
   virtual PassReport pass(const Design& design, Weights& weights, double C, double slack, Random& random) = 0;
 
  protected:
-  /// How many visits ahead rows are fetched from memory.
-  static constexpr Index kLookAhead = 4;
   /// Stands in for the curvature of a row of zeros. A larger curvature only shortens a step.
   static constexpr double kLeastCurvature = 1e-12;
 
   template <class Item>
   static void shuffle(std::vector<Item>& items, Random& random) {
     for (Index i = std::ssize(items) - 1; i > 0; --i) std::swap(items[i], items[random.below(i + 1)]);
+  }
+
+  /// Fetches the rows of the visits that follow the i-th from memory, and returns the first of those visits.
+  template <class Item>
+  static const Item& look_ahead(const Design& design, const std::vector<Item>& items, Index i) {
+    constexpr Index kVisitsAhead = 3;
+    const Index last = std::ssize(items) - 1;
+    const Item& soon = items[std::min(i + kVisitsAhead, last)];
+    design.prefetch(soon.row, items[std::min(i + 2 * kVisitsAhead, last)].row);
+    return soon;
   }
 
   const Margin& margin_;

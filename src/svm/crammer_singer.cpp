@@ -63,10 +63,10 @@ class CrammerSinger final : public ClassCoordinates {
     return result;
   }
 
-  Tally tally(const Block& block) const override {
-    Tally terms{.loss = highest(block) - block.scores[block.truth]};
-    for (const Index c : block.classes) terms.dual += block.duals[c] * margin_.cost(block.truth, c);
-    return terms;
+  double dual_term(Index truth, std::span<const double> duals) const override {
+    double sum = 0;
+    for (Index c = 0; c < std::ssize(duals); ++c) sum += duals[c] * margin_.cost(truth, c);
+    return sum;
   }
 
   Index shrink(const Block& block, double slack) const override {

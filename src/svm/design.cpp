@@ -1,6 +1,7 @@
 #include "svm/design.hpp"
 
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "numeric/kernels.hpp"
@@ -63,128 +64,111 @@ void Design::assign(const Features& features, std::span<const float> latent_cent
   features_ = features;
   latent_centre_.assign(latent_centre.begin(), latent_centre.end());
   latent_centre_.resize(features.latent.cols);
-  bias_feature_ = static_cast<float>(bias_feature);
-  dense_size_ = padded(bias_position() + 1);
+  bias_feature_ = bias_feature;
+  dense_size_ = padded(dense_columns());
   const Index packed_rows = features.rows() * dense_size_ <= kMostPackedValues ? features.rows() : 0;
   if (packed_.rows() != packed_rows || packed_.cols() != dense_size_) packed_ = {packed_rows, dense_size_};
-  scale_sparse_inputs();
-  norms_.resize(features.rows());
+  rows_.assign(features.rows(), {});
+  place_sparse_rows();
   parallel_blocks(features.rows(), kDesignBlock, [&](Range block) {
     Matrix<float> buffer(1, dense_size_);
-    for (Index n = block.begin; n < block.end; ++n) {
-      measure_row(n, packed_rows > 0 ? packed_.row(n).data() : buffer.data());
-    }
+    for (Index n = block.begin; n < block.end; ++n) prepare_row(n, buffer.data());
   });
 }
 
-void Design::scale_sparse_inputs() {
+void Design::place_sparse_rows() {
   mean_.clear();
+  scaled_.resize(features_.sparse() ? features_.inputs->raw().stored_values() : 0);
   if (!features_.sparse()) return;
   const Inputs& inputs = *features_.inputs;
   for (Index d = 0; d < inputs.cols(); ++d) mean_.push_back(inputs.centre()[d] * inputs.scale()[d]);
   mean_squared_norm_ = std::inner_product(mean_.begin(), mean_.end(), mean_.begin(), 0.0);
-  offsets_.assign(1, 0);
+  std::size_t offset = 0;
   for (Index n = 0; n < inputs.rows(); ++n) {
-    offsets_.push_back(offsets_.back() + std::ssize(inputs.raw().row(n).values));
+    const auto columns = inputs.raw().row(n).columns;
+    rows_[n].sparse = {std::span(scaled_).subspan(offset, columns.size()), columns};
+    offset += columns.size();
   }
-  scaled_.resize(offsets_.back());
-  overlaps_.resize(inputs.rows());
-  parallel_blocks(inputs.rows(), kDesignBlock, [&](Range block) {
-    for (Index n = block.begin; n < block.end; ++n) {
-      const auto [values, columns] = inputs.raw().row(n);
-      const auto scaled = std::span(scaled_).subspan(offsets_[n], values.size());
-      for (std::size_t j = 0; j < values.size(); ++j) scaled[j] = values[j] * inputs.scale()[columns[j]];
-      overlaps_[n] = sparse_dot({scaled, columns}, mean_.data());
-    }
-  });
 }
 
-void Design::measure_row(Index n, float* buffer) {
-  read_dense(n, buffer);
-  const std::span<const float> dense(buffer, dense_size_);
-  norms_[n] = ilsvm::dot(dense, dense);
+void Design::prepare_row(Index n, float* buffer) {
+  Row& row = rows_[n];
+  if (packed_.rows() > 0) row.dense = buffer = packed_.row(n).data();
+  const std::span dense(read_dense(n, buffer), dense_size_);
+  row.squared_norm = ilsvm::dot(dense, dense) + bias_feature_ * bias_feature_;
   if (!features_.sparse()) return;
-  const auto scaled = std::span(scaled_).subspan(offsets_[n], offsets_[n + 1] - offsets_[n]);
-  norms_[n] += std::max(ilsvm::squared_norm(scaled) - 2 * overlaps_[n] + mean_squared_norm_, 0.0);
+  const auto [values, columns] = features_.inputs->raw().row(n);
+  float* scaled = scaled_.data() + (row.sparse.values.data() - scaled_.data());
+  for (std::size_t j = 0; j < values.size(); ++j)
+    scaled[j] = values[j] * features_.inputs->scale()[columns[j]];
+  row.overlap = sparse_dot(row.sparse, mean_.data());
+  row.squared_norm +=
+      std::max(ilsvm::squared_norm(row.sparse.values) - 2 * row.overlap + mean_squared_norm_, 0.0);
 }
 
-void Design::read_dense(Index n, float* out) const {
+const float* Design::read_dense(Index n, float* out) const {
   const Index latent = features_.latent.cols;
   if (latent > 0) subtract_centre(features_.latent.row(n), latent_centre_.data(), out);
-  if (bias_position() > latent) features_.inputs->read(n, {out + latent, out + bias_position()});
-  out[bias_position()] = bias_feature_;
-  std::fill(out + bias_position() + 1, out + dense_size_, 0.0F);
+  if (dense_columns() > latent) features_.inputs->read(n, {out + latent, out + dense_columns()});
+  std::fill(out + dense_columns(), out + dense_size_, 0.0F);
+  return out;
 }
 
-Design::Row Design::row(Index n, float* buffer) const {
-  if (packed_.rows() == 0) read_dense(n, buffer);
-  Row row{.dense = packed_.rows() == 0 ? buffer : packed_.row(n).data(), .squared_norm = norms_[n]};
-  if (features_.sparse()) {
-    const auto columns = features_.inputs->raw().row(n).columns;
-    row.sparse = {std::span(scaled_).subspan(offsets_[n], columns.size()), columns};
-    row.overlap = overlaps_[n];
-  }
-  return row;
-}
-
-void Design::prefetch(Index n) const {
-  __builtin_prefetch(&norms_[n]);
-  if (packed_.rows() > 0) {
-    prefetch_values(packed_.row(n));
-  } else {
-    prefetch_values(features_.latent.row(n));
-    if (bias_position() > features_.latent.cols) prefetch_values(features_.inputs->raw().row(n).values);
-  }
-  if (!features_.sparse()) return;
-  const auto columns = features_.inputs->raw().row(n).columns;
-  prefetch_values(columns);
-  prefetch_values(std::span(scaled_).subspan(offsets_[n], columns.size()));
-  __builtin_prefetch(&overlaps_[n]);
+void Design::prefetch(Index soon, Index later) const {
+  __builtin_prefetch(&rows_[later]);
+  const Row& row = rows_[soon];
+  prefetch_values(row.sparse.values);
+  prefetch_values(row.sparse.columns);
+  if (packed_.rows() > 0) return prefetch_values(packed_.row(soon));
+  prefetch_values(features_.latent.row(soon));
+  if (dense_columns() > features_.latent.cols) prefetch_values(features_.inputs->raw().row(soon).values);
 }
 
 double Design::dot(const Row& row, const double* weights) const {
-  const double dense = padded_dot(row.dense, weights, dense_size_);
-  if (mean_.empty()) return dense;
-  const double t = weights[t_position()];
-  const double v_dot_m = weights[t_position() + 1];
-  return dense + sparse_dot(row.sparse, weights + dense_size_) - v_dot_m +
-         t * (mean_squared_norm_ - row.overlap);
+  const double* rest = weights + dense_size_;
+  double sum = bias_feature_ * rest[kBias];
+  if (dense_size_ > 0) sum += padded_dot(row.dense, weights, dense_size_);
+  if (mean_.empty()) return sum;
+  return sum - rest[kVDotM] + rest[kT] * (mean_squared_norm_ - row.overlap) +
+         sparse_dot(row.sparse, rest + kFirstSparse);
 }
 
 void Design::add(double scale, const Row& row, double* weights) const {
-  padded_add(scale, row.dense, weights, dense_size_);
+  double* rest = weights + dense_size_;
+  rest[kBias] += scale * bias_feature_;
+  if (dense_size_ > 0) padded_add(scale, row.dense, weights, dense_size_);
   if (mean_.empty()) return;
-  double* v = weights + dense_size_;
+  rest[kT] += scale;
+  rest[kVDotM] += scale * row.overlap;
   const auto [values, columns] = row.sparse;
-  for (std::size_t j = 0; j < values.size(); ++j) v[columns[j]] += scale * values[j];
-  weights[t_position()] += scale;
-  weights[t_position() + 1] += scale * row.overlap;
+  for (std::size_t j = 0; j < values.size(); ++j) rest[kFirstSparse + columns[j]] += scale * values[j];
+}
+
+double Design::sparse_weight(std::span<const double> weights, Index input) const {
+  return weights[dense_size_ + kFirstSparse + input] - weights[dense_size_ + kT] * mean_[input];
 }
 
 double Design::squared_norm(std::span<const double> weights) const {
-  double sum = std::inner_product(weights.begin(), weights.begin() + dense_size_, weights.begin(), 0.0);
-  for (Index d = 0; d < std::ssize(mean_); ++d) {
-    const double weight = weights[dense_size_ + d] - weights[t_position()] * mean_[d];
-    sum += weight * weight;
-  }
+  const auto dense = weights.first(dense_size_ + kBias + 1);
+  double sum = std::inner_product(dense.begin(), dense.end(), dense.begin(), 0.0);
+  for (Index d = 0; d < std::ssize(mean_); ++d) sum += std::pow(sparse_weight(weights, d), 2);
   return sum;
 }
 
 void Design::adopt(std::span<double> weights) const {
-  if (mean_.empty()) return;
-  weights[t_position() + 1] =
-      std::inner_product(mean_.begin(), mean_.end(), weights.begin() + dense_size_, 0.0);
+  std::fill(weights.begin() + dense_columns(), weights.begin() + dense_size_, 0.0);
+  const auto rest = weights.subspan(dense_size_);
+  rest[kVDotM] = std::inner_product(mean_.begin(), mean_.end(), rest.begin() + kFirstSparse, 0.0);
 }
 
 float Design::write(std::span<const double> weights, std::span<float> out) const {
-  const Index dense = bias_position();
+  const Index dense = dense_columns();
   for (Index k = 0; k < dense; ++k) out[k] = static_cast<float>(weights[k]);
-  for (Index d = 0; d < std::ssize(mean_); ++d) {
-    out[dense + d] = static_cast<float>(weights[dense_size_ + d] - weights[t_position()] * mean_[d]);
-  }
+  for (Index d = 0; d < std::ssize(mean_); ++d)
+    out[dense + d] = static_cast<float>(sparse_weight(weights, d));
   const double at_centre =
       std::inner_product(latent_centre_.begin(), latent_centre_.end(), weights.begin(), 0.0);
-  return static_cast<float>(bias_feature_ * weights[dense] - at_centre);
+  return static_cast<float>(bias_feature_ * weights[dense_size_ + kBias] - at_centre);
 }
 
 }  // namespace ilsvm

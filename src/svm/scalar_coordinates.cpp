@@ -25,29 +25,28 @@ class ScalarCoordinates final : public Coordinates {
     }
   }
 
-  Tally review(ConstView scores, double slack) override {
+  Tally tally(ConstView scores, Range rows) const override {
     const Loss& loss = margin_.loss();
     const double conjugate_at_zero = loss.conjugate(0);
-    Tally tally;
+    Tally sum;
+    for_each_term(rows, [&](Index i, Index output, const Margin::Term& term) {
+      const double dual = duals_(i, output - scope_.outputs.begin);
+      sum.loss += term.weight * loss.value(term.residual(scores((*scope_.rows)[i], output)));
+      sum.dual += term.weight * (dual == 0 ? -conjugate_at_zero : dual * term.target - loss.conjugate(dual));
+    });
+    return sum;
+  }
+
+  void activate(ConstView scores, double slack) override {
     active_.clear();
-    for (Index i = 0; i < duals_.rows(); ++i) {
+    for_each_term({0, duals_.rows()}, [&](Index i, Index output, const Margin::Term& term) {
       const Index row = (*scope_.rows)[i];
-      for (Index j = 0; j < duals_.cols(); ++j) {
-        const Index output = scope_.outputs.begin + j;
-        const Margin::Term term = margin_.term(row, output);
-        if (term.weight == 0) continue;
-        double& dual = duals_(i, j);
-        const double residual = term.residual(scores(row, output));
-        tally.loss += term.weight * loss.value(residual);
-        tally.dual +=
-            term.weight * (dual == 0 ? -conjugate_at_zero : dual * term.target - loss.conjugate(dual));
-        if (at_rest(loss, dual, residual, slack)) continue;
-        const auto [task, slot] = place(row, output);
-        active_.push_back({row, &dual, term.weight * term.sign, term.target, static_cast<std::int32_t>(task),
-                           static_cast<std::int32_t>(slot)});
-      }
-    }
-    return tally;
+      double& dual = duals_(i, output - scope_.outputs.begin);
+      if (at_rest(margin_.loss(), dual, term.residual(scores(row, output)), slack)) return;
+      const auto [task, slot] = place(row, output);
+      active_.push_back({row, &dual, term.weight * term.sign, term.target, static_cast<std::int32_t>(task),
+                         static_cast<std::int32_t>(slot)});
+    });
   }
 
   PassReport pass(const Design& design, Weights& weights, double C, double slack, Random& random) override {
@@ -57,10 +56,7 @@ class ScalarCoordinates final : public Coordinates {
     PassReport report{.visits = std::ssize(active_)};
     Index kept = 0;
     for (Index i = 0; i < report.visits; ++i) {
-      if (i + kLookAhead < report.visits) {
-        design.prefetch(active_[i + kLookAhead].row);
-        __builtin_prefetch(active_[i + kLookAhead].dual);
-      }
+      __builtin_prefetch(look_ahead(design, active_, i).dual);
       const Item item = active_[i];
       const Design::Row row = design.row(item.row, buffer.data());
       const double score = weights.score(row, item.task, item.output);
@@ -73,8 +69,6 @@ class ScalarCoordinates final : public Coordinates {
         weights.add(C * item.signed_weight * (after - before), row, item.task, item.output);
         *item.dual = after;
         report.gap += bound * loss.gap(before, residual);
-        report.steps += 1;
-        report.movement += std::pow(curvature * (after - before), 2);
       } else if (at_rest(loss, before, residual, slack)) {
         continue;
       }
@@ -95,6 +89,16 @@ class ScalarCoordinates final : public Coordinates {
     std::int32_t task;
     std::int32_t output;
   };
+
+  template <class Use>
+  void for_each_term(Range rows, const Use& use) const {
+    for (Index i = rows.begin; i < rows.end; ++i) {
+      for (Index output = scope_.outputs.begin; output < scope_.outputs.end; ++output) {
+        const Margin::Term term = margin_.term((*scope_.rows)[i], output);
+        if (term.weight > 0) use(i, output, term);
+      }
+    }
+  }
 
   std::vector<Item> active_;
 };

@@ -9,6 +9,14 @@
 #include "svm/subproblem.hpp"
 
 namespace ilsvm {
+namespace {
+
+/// A round ends when its active rows' gap is this share of the gap that it began with.
+constexpr double kGapCutPerRound = 0.05;
+constexpr double kMostPassesPerRound = 4;
+constexpr double kPassesPerCheck = 0.25;
+
+}  // namespace
 
 /// Each round scores every row by one matrix product, which gives the gap and the active sets, and then
 /// descends on the active rows of each subproblem.
@@ -35,7 +43,7 @@ struct SvmSolver::Implementation {
   /// Uses the solution's classifier as its work space.
   void check(const Features& features, SvmSolution& solution) {
     for_each_part([&](Subproblem& part) { part.propose(solution.classifier); });
-    const Matrix<float> scores = solution.classifier.scores(features, margin.targets().task);
+    scores = solution.classifier.scores(features, margin.targets().task);
     for_each_part([&](Subproblem& part) { part.review(scores); });
     solution.weight_term = solution.margin_term = solution.dual = 0;
     for (const Subproblem& part : parts) {
@@ -47,20 +55,20 @@ struct SvmSolver::Implementation {
 
   /// Works on the parts whose gap exceeds `tolerance`. Returns the work done, in passes over every row.
   double descend(double tolerance, double passes) {
-    constexpr double kAim = 0.5, kCut = 0.05;
     std::vector<Index> visits(parts.size());
     parallel_for(std::ssize(parts), [&](Index i) {
-      const double allowed = tolerance * parts[i].primal();
-      const double gap = parts[i].primal() - parts[i].dual();
-      if (gap <= allowed) return;
+      Subproblem& part = parts[i];
+      const double allowed = std::max(tolerance, 0.0) * part.primal();
+      if (part.gap() <= allowed) return;
+      const double aim = std::max(allowed / 2, kGapCutPerRound * std::min(part.gap(), part.primal()));
       Random random(settings.seed, "svm order", rounds * std::ssize(parts) + i);
-      visits[i] =
-          parts[i].descend(std::max(kAim * allowed, kCut * std::min(gap, parts[i].primal())), passes, random);
+      visits[i] = part.descend(scores, aim, passes, random);
     });
     ++rounds;
     Index size = 0;
     for (const Subproblem& part : parts) size += part.size();
-    return static_cast<double>(std::reduce(visits.begin(), visits.end())) / static_cast<double>(size);
+    return static_cast<double>(std::reduce(visits.begin(), visits.end())) /
+           static_cast<double>(std::max<Index>(size, 1));
   }
 
   /// Independent tasks have no common part, so their mean serves unseen tasks that had no rows of their own.
@@ -80,6 +88,7 @@ struct SvmSolver::Implementation {
   SvmSettings settings;
   std::vector<Subproblem> parts;
   Design design;
+  Matrix<float> scores;  ///< of the weights last checked
   Matrix<float> duals;
   Index rounds = 0;  ///< over all solves; it keys the random order
 };
@@ -91,7 +100,6 @@ SvmSolver& SvmSolver::operator=(SvmSolver&&) noexcept = default;
 SvmSolver::~SvmSolver() = default;
 
 SvmSolution SvmSolver::solve(const Features& features, const SvmStop& stop) {
-  constexpr double kMostPassesPerRound = 4, kCheckCost = 0.25;
   Implementation& self = *implementation_;
   SvmSolution solution{.classifier = self.empty_classifier(features.cols())};
   self.design.assign(features, self.settings.latent_centre, self.settings.bias_feature);
@@ -103,7 +111,8 @@ SvmSolution SvmSolver::solve(const Features& features, const SvmStop& stop) {
         !stop.on_check || stop.on_check(solution.weight_term, solution.margin_term, solution.dual);
     const double left = static_cast<double>(stop.passes) - work;
     if (solution.converged || !go_on || left <= 0 || !std::isfinite(solution.primal())) break;
-    work += kCheckCost + self.descend(stop.gap, std::min(left, std::clamp(work, 1.0, kMostPassesPerRound)));
+    work +=
+        kPassesPerCheck + self.descend(stop.gap, std::min(left, std::clamp(work, 1.0, kMostPassesPerRound)));
   }
   self.for_each_part([&](Subproblem& part) {
     part.write_best(solution.classifier);

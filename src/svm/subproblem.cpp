@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "numeric/parallel.hpp"
+
 namespace ilsvm {
 namespace {
 
@@ -25,16 +27,14 @@ void Subproblem::start(const Design& design, const SvmSettings& settings) {
   shape_ = scope.outputs_are_tasks ? Weights::Shape{scope.outputs.size(), 1}
                                    : Weights::Shape{scope.groups.size(), scope.outputs.size()};
   if (shape_.tasks > 1) shape_.common_variance = settings.common_variance;
-  reviewing_last_ = best_.rows() == shape_.vectors() && best_.cols() == design.size();
-  if (!reviewing_last_) {
-    best_ = {shape_.vectors(), design.size()};
-    gain_ = 1;
-  }
+  const bool warm = best_.rows() == shape_.vectors() && best_.cols() == design.size();
+  proposal_ = warm ? Proposal::last_solve : Proposal::new_weights;
+  pacing_ = Pacing(warm ? pacing_.unit_gain() : 0);
+  if (!warm) best_ = {shape_.vectors(), design.size()};
   for (Index i = 0; i < best_.rows(); ++i) design.adopt(best_.row(i));
-  weights_.emplace(design, shape_, best_, gain_);
+  weights_.emplace(design, shape_, best_, pacing_.gain(C_));
   add_duals_to_weights();
-  constexpr double kFirstSlack = 0.2;
-  slack_ = kFirstSlack;
+  weights_->restart_mean();
   weight_term_ = std::numeric_limits<double>::infinity();
   dual_ = -weight_term_;
 }
@@ -55,38 +55,61 @@ void Subproblem::add_duals_to_weights() {
   }
 }
 
-void Subproblem::propose(Classifier& classifier) const { write(proposal(), classifier); }
-
-void Subproblem::review(ConstView scores) {
-  const Tally tally = coordinates_->review(scores, slack_);
-  const double penalty = weights_->penalty(proposal());
-  if (!(penalty + C_ * tally.loss >= primal())) {
-    best_ = proposal();
-    weight_term_ = penalty;
-    margin_term_ = C_ * tally.loss;
-  }
-  dual_ = std::max(dual_, C_ * tally.dual - weights_->dual_penalty());
-  reviewing_last_ = false;
+void Subproblem::propose(Classifier& classifier) const {
+  if (proposal_ != Proposal::nothing_new) write(proposed(), classifier);
 }
 
-Index Subproblem::descend(double gap, double passes, Random& random) {
-  constexpr double kTau = 1, kSlack = 3;
+Tally Subproblem::tally(ConstView scores) const {
+  constexpr Index kBlock = 2048;
+  const Index rows = coordinates_->duals().rows();
+  std::vector<Tally> blocks((rows + kBlock - 1) / kBlock);
+  parallel_blocks(rows, kBlock,
+                  [&](Range block) { blocks[block.begin / kBlock] = coordinates_->tally(scores, block); });
+  Tally sum;
+  for (const Tally& block : blocks) sum = {sum.loss + block.loss, sum.dual + block.dual};
+  return sum;
+}
+
+void Subproblem::review(ConstView scores) {
+  const Proposal proposal = proposal_;
+  if (proposal == Proposal::nothing_new) return;
+  const double gap_before = gap();
+  const Tally sums = tally(scores);
+  const double penalty = weights_->penalty(proposed());
+  const double objective = penalty + C_ * sums.loss;
+  if (objective < primal() || std::isinf(primal())) {
+    best_ = proposed();
+    weight_term_ = penalty;
+    margin_term_ = C_ * sums.loss;
+  }
+  dual_ = std::max(dual_, C_ * sums.dual - weights_->dual_penalty());
+  proposal_ = Proposal::nothing_new;
+
+  if (proposal == Proposal::solved_active_rows) pacing_.judge(gap_before, gap());
+  // New features leave the old duals a poor bound, so at a warm start the gap overstates the distance.
+  constexpr double kMostWarmGap = 0.04;
+  const double relative_gap = (objective - std::max(dual_, 0.0)) / primal();
+  slack_ =
+      pacing_.slack(proposal == Proposal::last_solve ? std::min(relative_gap, kMostWarmGap) : relative_gap);
+}
+
+Index Subproblem::descend(ConstView scores, double aim, double passes, Random& random) {
+  coordinates_->activate(scores, slack_);
+  weights_->restart_mean();
   const auto budget = static_cast<Index>(passes * static_cast<double>(size()));
   Index visits = 0;
-  Index since_advance = 0;
-  while (visits < budget) {
-    const PassReport report = coordinates_->pass(*design_, *weights_, C_, slack_, random);
-    visits += report.visits;
-    since_advance += report.visits;
-    if (report.steps > 0) slack_ = kSlack * std::sqrt(report.movement / static_cast<double>(report.steps));
-    const bool done = report.gap <= gap || visits >= budget;
-    if (done || since_advance * design_->row_cost() >= best_.size()) {
-      if (report.stiffness > 0)
-        gain_ = std::min(1.0, kTau * static_cast<double>(report.supports) / report.stiffness);
-      weights_->advance(gain_);
-      since_advance = 0;
-    }
-    if (done) break;
+  for (Index advances = 0; advances < Pacing::kMostAdvancesPerRound; ++advances) {
+    // An advance reads every weight, so it waits until the steps have read as many values.
+    const Index next_advance = std::min(budget, visits + best_.size() / design_->row_cost());
+    PassReport report;
+    do {
+      report = coordinates_->pass(*design_, *weights_, C_, slack_, random);
+      visits += report.visits;
+    } while (report.gap > aim && visits < next_advance);
+    pacing_.follow(report, C_);
+    weights_->advance(pacing_.gain(C_));
+    proposal_ = report.gap > aim ? Proposal::new_weights : Proposal::solved_active_rows;
+    if (proposal_ == Proposal::solved_active_rows || visits >= budget) break;
   }
   return visits;
 }
@@ -121,7 +144,7 @@ State Subproblem::state() const {
   State state;
   state.put("duals", coordinates_->duals());
   state.put("weights", best_);
-  state.put("gain", gain_);
+  state.put("gain", pacing_.unit_gain());
   return state;
 }
 
@@ -129,7 +152,7 @@ void Subproblem::restore(const State& state) {
   Matrix<double>& duals = coordinates_->duals();
   duals = state.doubles("duals", duals.rows(), duals.cols());
   best_ = state.doubles("weights");
-  gain_ = state.number("gain");
+  pacing_ = Pacing(state.number("gain"));
 }
 
 std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& settings) {

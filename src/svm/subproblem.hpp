@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "svm/coordinates.hpp"
+#include "svm/pacing.hpp"
 #include "svm/solver.hpp"
 
 namespace ilsvm {
@@ -17,16 +18,17 @@ class Subproblem {
   void start(const Design& design, const SvmSettings& settings);
   /// Writes the weights that review() should see: the last solve's at first, and then the present ones.
   void propose(Classifier& classifier) const;
-  /// Takes the scores of the proposed weights; updates the objectives and the active set.
+  /// Takes the scores of the proposed weights, and updates the objectives.
   void review(ConstView scores);
-  /// Runs passes until the active rows' gap is under `gap`, or `passes` times every score is computed.
-  /// Returns the number of scores computed.
-  Index descend(double gap, double passes, Random& random);
+  /// Chooses the active rows by the same scores, and runs passes over them until their gap is under `aim` or
+  /// the work equals `passes` over every row. Returns the number of scores computed.
+  Index descend(ConstView scores, double aim, double passes, Random& random);
 
   double weight_term() const { return weight_term_; }
   double margin_term() const { return margin_term_; }
   double primal() const { return weight_term_ + margin_term_; }
   double dual() const { return dual_; }
+  double gap() const { return primal() - dual_; }
   /// The number of scores in one full pass.
   Index size() const { return coordinates_->duals().size(); }
 
@@ -40,20 +42,26 @@ class Subproblem {
   void restore(const State& state);
 
  private:
-  const Matrix<double>& proposal() const { return reviewing_last_ ? best_ : weights_->values(); }
+  /// What the next review() will see.
+  enum class Proposal { last_solve, new_weights, solved_active_rows, nothing_new };
+
+  const Matrix<double>& proposed() const {
+    return proposal_ == Proposal::last_solve ? best_ : weights_->mean();
+  }
   void write(const Matrix<double>& vectors, Classifier& classifier) const;
   void add_duals_to_weights();
+  Tally tally(ConstView scores) const;
 
   std::unique_ptr<Coordinates> coordinates_;
   Matrix<double> best_;
-  double gain_ = 1;
+  Pacing pacing_;
 
   // For one solve.
   const Design* design_ = nullptr;
   double C_ = 0;
   Weights::Shape shape_;
   std::optional<Weights> weights_;
-  bool reviewing_last_ = false;
+  Proposal proposal_ = Proposal::new_weights;
   double slack_ = 0;
   double weight_term_ = 0;
   double margin_term_ = 0;

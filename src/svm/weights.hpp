@@ -28,28 +28,29 @@ class Weights {
   Weights(const Design& design, Shape shape, Matrix<double> anchors, double gain);
 
   double score(const Design::Row& row, Index task, Index output) const {
-    const double own = design_.dot(row, values_.row(task * shape_.outputs + output).data());
-    return has_common() ? own + design_.dot(row, values_.row(shape_.own_vectors() + output).data()) : own;
+    const double own = design_.dot(row, &values_(task * shape_.outputs + output, 0));
+    return has_common() ? own + design_.dot(row, &values_(shape_.own_vectors() + output, 0)) : own;
   }
 
   /// Follows a change of a dual a_no.
   void add(double change, const Design::Row& row, Index task, Index output) {
-    design_.add(gain_ * change, row, values_.row(task * shape_.outputs + output).data());
-    if (!has_common()) return;
-    design_.add(gain(shape_.own_vectors(), gain_) * change, row,
-                values_.row(shape_.own_vectors() + output).data());
+    design_.add(gain_ * change, row, &values_(task * shape_.outputs + output, 0));
+    if (has_common())
+      design_.add(gain_ * common_share() * change, row, &values_(shape_.own_vectors() + output, 0));
   }
 
   /// How far a row's score moves for a unit change of its dual.
-  double response(double squared_norm) const {
-    return squared_norm * (gain_ + (has_common() ? gain(shape_.own_vectors(), gain_) : 0));
-  }
+  double response(double squared_norm) const { return squared_norm * gain_ * (1 + common_share()); }
 
   /// Moves the anchors to the present weights, and sets the gain of the own vectors, at most 1.
   void advance(double gain);
 
-  const Matrix<double>& values() const { return values_; }
-  /// sum |w|^2 / (2 rho) for vectors laid out as values().
+  /// A mean of the weights at each advance() since restart_mean(), which favours the later ones. The steps'
+  /// noise cancels in it, so its objective is lower than theirs.
+  const Matrix<double>& mean() const { return mean_; }
+  void restart_mean();
+
+  /// sum |w|^2 / (2 rho) for vectors laid out as the anchors.
   double penalty(const Matrix<double>& vectors) const;
   /// The penalty of the undamped weights rho v, which the dual objective needs.
   double dual_penalty() const;
@@ -57,16 +58,20 @@ class Weights {
  private:
   bool has_common() const { return shape_.common_variance > 0; }
   double variance(Index vector) const { return vector < shape_.own_vectors() ? 1 : shape_.common_variance; }
-  double gain(Index vector, double own_gain) const {
-    return own_gain * std::min(variance(vector), most_common_);
+  /// The gain of the common vectors over that of the own ones.
+  double common_share() const { return std::min(shape_.common_variance, 1.0); }
+  /// gain / rho
+  double pace(Index vector, double own_gain) const {
+    return vector < shape_.own_vectors() ? own_gain : own_gain * common_share() / shape_.common_variance;
   }
 
   const Design& design_;
   Shape shape_;
   double gain_;
-  double most_common_;
   Matrix<double> anchors_;
   Matrix<double> values_;
+  Matrix<double> mean_;
+  Index averaged_ = 0;
 };
 
 }  // namespace ilsvm

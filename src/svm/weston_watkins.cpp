@@ -33,17 +33,14 @@ class WestonWatkins final : public ClassCoordinates {
     return std::ranges::find(block.classes, block.truth) - block.classes.begin();
   }
 
-  Tally tally(const Block& block) const override {
-    const Loss& loss = margin_.loss();
-    const double conjugate_at_zero = loss.conjugate(0);
-    Tally terms;
-    for (const Index c : block.classes) {
-      const double cost = margin_.cost(block.truth, c);
-      const double dual = block.duals[c];
-      terms.loss += cost * loss.value(1 + block.scores[c] - block.scores[block.truth]);
-      terms.dual += cost * (dual == 0 ? -conjugate_at_zero : dual - loss.conjugate(dual));
+  double dual_term(Index truth, std::span<const double> duals) const override {
+    const double conjugate_at_zero = margin_.loss().conjugate(0);
+    double sum = 0;
+    for (Index c = 0; c < std::ssize(duals); ++c) {
+      sum += margin_.cost(truth, c) *
+             (duals[c] == 0 ? -conjugate_at_zero : duals[c] - margin_.loss().conjugate(duals[c]));
     }
-    return terms;
+    return sum;
   }
 
   Index shrink(const Block& block, double slack) const override {

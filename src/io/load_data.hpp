@@ -10,6 +10,7 @@
 #include "ilsvm/dataset.hpp"
 #include "ilsvm/error.hpp"
 #include "ilsvm/options/data.hpp"
+#include "io/formats/read_report.hpp"
 
 namespace ilsvm {
 
@@ -19,16 +20,6 @@ using DownloadProgress = std::function<void(const std::string& file, double byte
 struct SourceFile {
   std::filesystem::path path;
   std::string sha256;  ///< of the bytes as stored; empty for a pipe
-};
-
-/// What a reading found, in sentences for the user and in numbers.
-struct ReadReport {
-  std::vector<std::string> notes;  ///< what was decided
-  std::vector<std::string> warnings;
-  Index missing_inputs = 0;     ///< cells, which the model imputes
-  Index unseen_categories = 0;  ///< cells
-  /// Class number schema.classes.size() + i is unseen_classes[i].
-  std::vector<std::string> unseen_classes;
 };
 
 /// The content of the files. It depends neither on the seed nor on DataOptions::sampling.

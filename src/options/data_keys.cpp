@@ -9,9 +9,11 @@ std::vector<Key> data_keys(DataOptions& options) {
   return {
       {"data.name", &options.name, "A data set of the catalogue; `ilsvm data list` shows them."},
       {"data.train", &options.train, "The file of training rows."},
-      {"data.test", &options.test,
+      {"data.test",
+       &options.test,
        "The file of test rows. Without one, a seeded, stratified part of the training rows is held out; "
-       "`none` trains on them all."},
+       "`none` trains on them all.",
+       {.zero_name = kNoTest}},
       {"data.unlabeled", &options.unlabeled, "A file of further training rows, whose targets are not read."},
       {"data.train_labels", &options.train_labels,
        "A file with the targets of IDX, NumPy or MAT training rows, or the XML file that names the labels of "
@@ -28,7 +30,7 @@ std::vector<Key> data_keys(DataOptions& options) {
        "columns as labels, and fractions as regression."},
       {"data.ignore", &options.ignore, "Columns to leave out."},
       {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
-      {"data.format", choice(options.format, {"csv", "tsv", "libsvm", "arff", "idx", "mat", "npy", "npz"}),
+      {"data.format", choice(options.format, {kFormatNames.begin(), kFormatNames.end()}),
        "The format of the files. `auto` follows their extensions."},
       {"data.header", &options.header, "Whether a CSV file has a row of column names."},
       {"data.delimiter", choice(options.delimiter, {"comma", "semicolon", "tab", "bar", "space"}),
@@ -38,7 +40,8 @@ std::vector<Key> data_keys(DataOptions& options) {
        "The encoding of text files, such as `windows-1252`. `auto` is UTF-8, or what a byte-order mark "
        "says."},
       {"data.missing", &options.missing,
-       "Words that mark a missing value in a CSV file, in any case. An empty cell always does."},
+       "Words that mark a missing value in a CSV file, as written or in lower case. An empty cell always "
+       "does."},
       {"data.split",
        &sampling.split,
        "Which published split to use, for a data set that has several.",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -11,6 +12,9 @@
 namespace ilsvm {
 
 enum class Format { csv, tsv, libsvm, arff, idx, mat, npy, npz };
+inline constexpr std::array<std::string_view, 8> kFormatNames{"csv", "tsv", "libsvm", "arff",
+                                                              "idx", "mat", "npy",    "npz"};
+
 enum class Delimiter { comma, semicolon, tab, bar, space };
 enum class Decimal { point, comma };
 

@@ -92,6 +92,11 @@ void ByteSource::read_exactly(std::span<char> bytes) {
     throw InputError(path_ + " is truncated: it holds less than its header says");
 }
 
+void ByteSource::expect_end() {
+  if (char next = 0; read({&next, 1}) > 0)
+    throw InputError(path_ + " is damaged: it holds more than its header says");
+}
+
 std::string ByteSource::read_rest() {
   std::string bytes;
   for (std::size_t size = 0; !ended_; bytes.resize(size)) {

@@ -28,6 +28,8 @@ class ByteSource {
   std::size_t read(std::span<char> bytes);
   /// Fills `bytes`, or throws.
   void read_exactly(std::span<char> bytes);
+  /// Throws if the file or entry has anything left. Reaching its end also checks a zip entry's CRC.
+  void expect_end();
   /// All that the file or entry has left.
   std::string read_rest();
 

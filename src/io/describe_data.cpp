@@ -1,0 +1,90 @@
+#include "io/describe_data.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/catalogue/catalogue.hpp"
+#include "io/formats/format.hpp"
+#include "io/formats/names.hpp"
+#include "io/formats/table/infer.hpp"
+#include "io/formats/table/levels.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr std::size_t kMostDescribedInputs = 40;
+
+struct ColumnSummary {
+  double least = std::numeric_limits<double>::infinity();
+  double most = -std::numeric_limits<double>::infinity();
+  Index missing = 0;
+
+  void add(double value) {
+    missing += std::isnan(value) ? 1 : 0;
+    least = std::fmin(least, value);
+    most = std::fmax(most, value);
+  }
+  std::string range() const { return least <= most ? fmt::format("{:.6g} to {:.6g}", least, most) : ""; }
+};
+
+double number_at(const Table& table, Index row, const Field& field) {
+  const RowEntries entries = table.numbers(row);
+  if (!table.sparse) return entries.values[field.slot] + field.origin;
+  const auto found = std::ranges::lower_bound(entries.columns, field.slot);
+  return found != entries.columns.end() && *found == field.slot
+             ? entries.values[found - entries.columns.begin()]
+             : 0;
+}
+
+std::string describe_field(const Table& table, const Field& field, const Schema& schema) {
+  constexpr std::array<std::string_view, 5> kRoles{"input", "target", "task", "weight", "left out"};
+  const bool numeric = field.in_numbers();
+  ColumnSummary summary;
+  for (Index i = 0; i < table.rows && field.slot >= 0; ++i)
+    summary.add(numeric ? number_at(table, i, field) : table.cells[field.slot].number(i));
+  std::string values = summary.range();
+  if (!numeric && field.slot >= 0) {
+    const Cells& cells = table.cells[field.slot];
+    summary.missing = cells.rows() - cells.present();
+    const bool categories = field.role == Role::input && !schema.columns.empty() &&
+                            !schema.columns[field.place].categories.empty();
+    const bool listed = categories || cells.first_word() != nullptr || cells.distinct() <= 12;
+    values = fmt::format("{} distinct: {}", cells.distinct(),
+                         listed ? name_list(texts_of(cells.levels())) : values);
+  }
+  return fmt::format("{:<26} {:<8} {:>7}  {}\n", in_quotes(field.name),
+                     kRoles[static_cast<std::size_t>(field.role)], summary.missing, values);
+}
+
+}  // namespace
+
+std::string describe_data(const DataOptions& given, const DownloadProgress& progress) {
+  const DataOptions options = given.name.empty() ? given : resolve_data_set(given, progress).options;
+  ReadReport report;
+  Table table = read_table({options.train, options.train_labels, options, nullptr, Need::if_named, report});
+  const Schema schema = infer_schema(table, options, report);
+
+  std::string text =
+      fmt::format("{}: {}, {}, {}{}\n\n{:<26} {:<8} {:>7}  values\n", table.source, schema.layout.format,
+                  counted(table.rows, "row"), counted(schema.inputs, "input"), table.sparse ? ", sparse" : "",
+                  "column", "role", "missing");
+  std::array<std::size_t, 5> seen{};
+  Index unlisted = 0;
+  for (const Field& field : table.fields) {
+    if (++seen[static_cast<std::size_t>(field.role)] <= kMostDescribedInputs ||
+        &field == &table.fields.back()) {
+      text += describe_field(table, field, schema);
+    } else {
+      ++unlisted;
+    }
+  }
+  if (unlisted > 0) text += fmt::format("and {}\n", counted(unlisted, "other column"));
+  if (schema.targets.empty()) report.notes.emplace_back("no target yet: name one with data.target=COLUMN");
+  text += "\n";
+  for (const std::string& note : report.notes) text += note + "\n";
+  for (const std::string& warning : report.warnings) text += "warning: " + warning + "\n";
+  return text;
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,198 @@
+#include "io/formats/arrays/array_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ilsvm/error.hpp"
+#include "io/formats/format.hpp"
+#include "io/formats/names.hpp"
+#include "io/formats/number.hpp"
+
+namespace ilsvm {
+namespace {
+
+const std::vector<std::string> kInputArrays{"x", "fea", "features", "inputs", "images", "data", "arr_0"};
+const std::vector<std::string> kTargetArrays{"y", "gnd", "labels", "label", "targets", "target", "arr_1"};
+
+/// x_train, Xtrain and train_x are all the part `train` of `x`.
+struct ArrayName {
+  std::string base;
+  std::string part;
+
+  explicit ArrayName(std::string_view name) : base(folded(name)) {
+    std::erase(base, '_');
+    for (const std::string_view word : {"train", "test"}) {
+      if (!part.empty() || !(base.starts_with(word) || base.ends_with(word))) continue;
+      part = word;
+      base.erase(base.find(word), word.size());
+    }
+  }
+};
+
+/// The arrays of one MAT or .npz file, by name.
+class NamedArrays {
+ public:
+  NamedArrays(const std::filesystem::path& path, Format format)
+      : path_(path.string()),
+        file_(format == Format::mat ? open_mat(path) : open_npz(path)),
+        names_(file_->names()) {}
+
+  const std::vector<std::string>& names() const { return names_; }
+  Array open(const std::string& name) const { return file_->open(name); }
+
+  /// The first of `wanted` that is there, in the first of `parts` that has it. Empty if there is none.
+  std::string find(std::span<const std::string> wanted, std::initializer_list<std::string_view> parts) const {
+    for (const std::string& want : wanted) {
+      const std::string base = ArrayName(want).base;
+      for (const std::string_view part : parts) {
+        const auto fits = [&](const std::string& name) {
+          return ArrayName(name).base == base && ArrayName(name).part == part;
+        };
+        if (fits(want) && std::ranges::count(names_, want) > 0) return want;
+        if (const auto found = std::ranges::find_if(names_, fits); found != names_.end()) return *found;
+      }
+    }
+    return {};
+  }
+
+  std::string exactly(std::string_view key, const std::string& name) const {
+    const Index found = NameIndex(names_).find(name);
+    if (found == NameIndex::kAbsent)
+      refuse(fmt::format("there is no array {}, which {} names", in_quotes(name), key));
+    return names_[found];
+  }
+
+  [[noreturn]] void refuse(std::string_view reason) const {
+    throw InputError(fmt::format("{}: {}. Its arrays are {}", path_, reason, name_list(names_)));
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<ArrayFile> file_;
+  std::vector<std::string> names_;
+};
+
+std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request) {
+  if (!request.options.inputs.empty()) return arrays.exactly("data.inputs", request.options.inputs);
+  std::vector<std::string> wanted = kInputArrays;
+  if (request.schema != nullptr && !request.schema->layout.inputs.empty())
+    wanted.insert(wanted.begin(), request.schema->layout.inputs);
+  const std::string found = request.schema != nullptr ? arrays.find(wanted, {"test", "", "train"})
+                                                      : arrays.find(wanted, {"train", "", "test"});
+  if (!found.empty()) return found;
+  std::vector<std::string> others = arrays.names();
+  std::erase_if(
+      others, [&](const std::string& name) { return std::ranges::count(request.options.target, name) > 0; });
+  if (others.size() != 1) arrays.refuse("data.inputs must say which array holds the inputs");
+  return others[0];
+}
+
+/// The arrays that the training file's targets came from: y for the columns y_1, y_2, ...
+std::vector<std::string> trained_target_arrays(const NamedArrays& arrays, const Schema& schema,
+                                               const std::string& part) {
+  std::vector<std::string> found;
+  for (const std::string& target : schema.targets) {
+    const std::string name =
+        arrays.find(std::vector{target, target.substr(0, target.rfind('_'))}, {part, ""});
+    if (name.empty()) return {};
+    if (found.empty() || found.back() != name) found.push_back(name);
+  }
+  return found;
+}
+
+/// Empty if the targets are columns of the inputs, or are not there.
+std::vector<std::string> choose_targets(const NamedArrays& arrays, const ReadRequest& request,
+                                        const std::string& part) {
+  std::vector<std::string> found;
+  if (request.schema != nullptr) {
+    if (std::ranges::count(request.schema->layout.columns, request.schema->targets.front()) > 0 &&
+        request.schema->layout.numbered)
+      return {};
+    found = trained_target_arrays(arrays, *request.schema, part);
+  } else {
+    for (const std::string& name : request.options.target) {
+      if (as_number(name)) return {};
+      found.push_back(arrays.exactly("data.target", name));
+    }
+  }
+  if (const std::string usual = arrays.find(kTargetArrays, {part, ""}); found.empty() && !usual.empty())
+    found.push_back(usual);
+  if (found.empty() && request.schema == nullptr && request.targets == Need::always) {
+    arrays.refuse("data.target must say which array holds the targets, or data.train_labels which file");
+  }
+  return found;
+}
+
+ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool with_targets) {
+  const NamedArrays arrays(request.path, format);
+  ChosenArrays chosen{.inputs_name = choose_inputs(arrays, request)};
+  chosen.inputs = arrays.open(chosen.inputs_name);
+  const std::string part = ArrayName(chosen.inputs_name).part;
+  chosen.has_test_part = part == "train" && !arrays.find({&chosen.inputs_name, 1}, {"test"}).empty();
+  if (arrays.names().size() > 1) request.report.notes.push_back("the inputs are " + chosen.inputs.name);
+
+  const auto add = [&](Role role, const std::string& name) {
+    if (!name.empty()) chosen.sides.push_back({role, name, arrays.open(name)});
+  };
+  for (const std::string& name :
+       with_targets ? choose_targets(arrays, request, part) : std::vector<std::string>())
+    add(Role::target, name);
+  const DataOptions& options = request.options;
+  if (request.schema != nullptr) {
+    if (!request.schema->task_column.empty())
+      add(Role::task, arrays.find({&request.schema->task_column, 1}, {part, ""}));
+    return chosen;
+  }
+  if (!options.task.empty() && !as_number(options.task))
+    add(Role::task, arrays.exactly("data.task", options.task));
+  if (!options.weight.empty() && !as_number(options.weight))
+    add(Role::weight, arrays.exactly("data.weight", options.weight));
+  return chosen;
+}
+
+Array open_single_array(const std::filesystem::path& path, Format format) {
+  if (format == Format::idx) return open_idx(ByteSource::open(path));
+  if (format == Format::npy) return open_npy(ByteSource::open(path), path.string());
+  if (format != Format::mat && format != Format::npz)
+    throw InputError(path.string() + ": a file of labels must be IDX, .npy, .npz or MAT");
+  const NamedArrays arrays(path, format);
+  const std::string name = arrays.names().size() == 1 ? arrays.names()[0] : arrays.find(kTargetArrays, {""});
+  if (name.empty()) arrays.refuse("a file of labels must hold one array, or one called y");
+  return arrays.open(name);
+}
+
+/// train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, if it is there.
+std::filesystem::path idx_labels_beside(const std::filesystem::path& images) {
+  std::string name = images.filename().string();
+  for (const auto& [from, to] :
+       {std::pair<std::string_view, std::string_view>("images", "labels"), {"idx3", "idx1"}}) {
+    if (const std::size_t at = name.rfind(from); at != std::string::npos) name.replace(at, from.size(), to);
+  }
+  const std::filesystem::path labels = images.parent_path() / name;
+  std::error_code error;
+  return name != images.filename() && std::filesystem::exists(labels, error) ? labels
+                                                                             : std::filesystem::path();
+}
+
+}  // namespace
+
+ChosenArrays choose_arrays(const ReadRequest& request, Format format) {
+  const bool unsupervised = request.schema != nullptr ? request.schema->targets.empty()
+                                                      : request.options.problem == Problem::unsupervised;
+  const bool with_targets = request.targets != Need::never && !unsupervised;
+  const std::filesystem::path labels =
+      request.labels.empty() && format == Format::idx ? idx_labels_beside(request.path) : request.labels;
+  ChosenArrays chosen = format == Format::idx || format == Format::npy
+                            ? ChosenArrays{.inputs = open_single_array(request.path, format)}
+                            : choose_named_arrays(request, format, with_targets && labels.empty());
+  if (with_targets && !labels.empty()) {
+    chosen.sides.insert(
+        chosen.sides.begin(),
+        SideArray{Role::target, "label", open_single_array(labels, format_of_name(labels).value_or(format))});
+    request.report.side_files.push_back(labels);
+  }
+  return chosen;
+}
+
+}  // namespace ilsvm

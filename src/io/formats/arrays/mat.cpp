@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+#include <matio.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <map>
+#include <mutex>
+
+#include "ilsvm/error.hpp"
+#include "io/formats/arrays/array.hpp"
+#include "io/formats/names.hpp"
+#include "numeric/memory.hpp"
+
+namespace ilsvm {
+namespace {
+
+using MatVariable = std::shared_ptr<matvar_t>;
+
+MatVariable own_variable(matvar_t* variable) { return {variable, Mat_VarFree}; }
+
+/// matio tells of some faults only through its log, and neither it nor HDF5 may be used by two threads.
+class MatioSession {
+ public:
+  explicit MatioSession(const std::string& path) : path_(path) {
+    complaint_.clear();
+    Mat_LogInitFunc("ilsvm", [](int level, char* message) {
+      if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint_.empty()) complaint_ = message;
+    });
+    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
+    if (!file_) throw InputError(path + " is not a MAT file, or is truncated");
+  }
+
+  mat_t* file() const { return file_.get(); }
+  void check(bool sound) const {
+    if (sound && complaint_.empty()) return;
+    throw InputError(fmt::format("{} is truncated or damaged{}", path_,
+                                 complaint_.empty() ? "" : ": " + in_quotes(complaint_)));
+  }
+
+ private:
+  static inline std::mutex mutex_;
+  static inline std::string complaint_;
+  std::scoped_lock<std::mutex> lock_{mutex_};
+  std::string path_;
+  std::unique_ptr<mat_t, int (*)(mat_t*)> file_{nullptr, Mat_Close};
+};
+
+/// Whether the variables of a version 5 file end within it. matio does not always notice a cut.
+bool mat5_is_whole(const std::filesystem::path& path) {
+  constexpr std::uintmax_t kHeaderBytes = 128;
+  std::ifstream file(path, std::ios::binary);
+  const auto read_at = [&](std::uintmax_t place, auto& value) {
+    return file.seekg(static_cast<std::streamoff>(place))
+        .read(reinterpret_cast<char*>(&value), sizeof(value))
+        .good();
+  };
+  std::uint16_t order = 0;
+  read_at(kHeaderBytes - sizeof(order), order);
+  const bool swapped = order != ('M' << 8 | 'I');
+  std::uintmax_t end = kHeaderBytes;
+  for (std::array<std::uint32_t, 2> tag{}; read_at(end, tag);)
+    end += sizeof(tag) + (swapped ? __builtin_bswap32(tag[1]) : tag[1]);
+  return end <= std::filesystem::file_size(path);
+}
+
+/// The bytes that a variable will take, by its header.
+double claimed_bytes(matvar_t& variable) {
+  if (variable.class_type == MAT_C_SPARSE) return 0;
+  double count = 1;
+  for (int axis = 0; axis < variable.rank; ++axis) count *= static_cast<double>(variable.dims[axis]);
+  if (variable.class_type != MAT_C_CELL)
+    return count * static_cast<double>(Mat_SizeOfClass(variable.class_type));
+  double bytes = 0;
+  for (int k = 0; variable.data != nullptr && k < count; ++k) {
+    if (matvar_t* cell = Mat_VarGetCell(&variable, k)) bytes += claimed_bytes(*cell);
+  }
+  return bytes;
+}
+
+Array mat_values(const void* data, std::size_t count, matio_types type, const std::string& name) {
+  static const std::map<matio_types, Element> kTypes{
+      {MAT_T_DOUBLE, {'f', 8}}, {MAT_T_SINGLE, {'f', 4}}, {MAT_T_INT8, {'i', 1}},  {MAT_T_INT16, {'i', 2}},
+      {MAT_T_INT32, {'i', 4}},  {MAT_T_INT64, {'i', 8}},  {MAT_T_UINT8, {'u', 1}}, {MAT_T_UINT16, {'u', 2}},
+      {MAT_T_UINT32, {'u', 4}}, {MAT_T_UINT64, {'u', 8}}, {MAT_T_UTF8, {'u', 1}},  {MAT_T_UTF16, {'u', 2}}};
+  if (count == 0) return {.name = name, .shape = {0}};
+  const auto element = kTypes.find(type);
+  if (element == kTypes.end() || data == nullptr) throw InputError(name + " is damaged");
+  return {.name = name,
+          .shape = {static_cast<Index>(count)},
+          .element = element->second,
+          .bytes = {static_cast<const char*>(data), count * element->second.size}};
+}
+
+/// The rows of a character matrix.
+std::vector<std::string> mat_texts(const matvar_t& variable, Array& characters) {
+  if (variable.data_type == MAT_T_UTF8 && characters.rows() == 1)
+    return {std::string(static_cast<const char*>(variable.data), variable.nbytes)};
+  if (characters.bytes.size() != variable.nbytes)
+    throw InputError(characters.name + " is a matrix of non-ASCII text; save it as a cell array");
+  std::vector<std::string> texts(characters.rows());
+  for (Index i = 0; i < characters.rows(); ++i) {
+    icu::UnicodeString row;
+    for (const double unit : characters.read_rows({i, i + 1})) row.append(static_cast<char16_t>(unit));
+    row.toUTF8String(texts[i]);
+  }
+  return texts;
+}
+
+Array mat_array(matvar_t* variable, const MatVariable& owner, const std::string& name);
+
+/// Cells that each hold one text are a column of texts; others are one for each task.
+Array mat_cells(matvar_t* variable, Index count, const MatVariable& owner, const std::string& name) {
+  Array array{.name = name, .shape = {count}};
+  for (Index k = 0; k < count; ++k) {
+    array.cells.push_back(mat_array(Mat_VarGetCell(variable, static_cast<int>(k)), owner,
+                                    fmt::format("cell {} of {}", k + 1, name)));
+  }
+  if (std::ranges::any_of(
+          array.cells, [](const Array& cell) { return cell.element.kind != 'U' || cell.texts.size() > 1; }))
+    return array;
+  array.element.kind = 'U';
+  for (const Array& cell : std::exchange(array.cells, {}))
+    array.texts.push_back(cell.texts.empty() ? "" : cell.texts[0]);
+  return array;
+}
+
+Array mat_array(matvar_t* variable, const MatVariable& owner, const std::string& name) {
+  if (variable == nullptr || variable->class_type == MAT_C_EMPTY) return {.name = name, .shape = {0, 0}};
+  const matio_classes kind = variable->class_type;
+  if (variable->isComplex != 0 || kind == MAT_C_STRUCT || kind == MAT_C_OBJECT || kind >= MAT_C_FUNCTION) {
+    throw InputError(name +
+                     " is complex, a struct, a table or an object; save it as a real matrix or a cell array");
+  }
+  Array array{.name = name, .shape = std::vector<Index>(variable->dims, variable->dims + variable->rank)};
+  array.check_shape();
+  const Index count = array.rows() * array.cols();
+  if (kind == MAT_C_CELL) return mat_cells(variable, count, owner, name);
+  if (kind == MAT_C_SPARSE) {
+    const auto* parts = static_cast<const mat_sparse_t*>(variable->data);
+    if (parts == nullptr) throw InputError(name + " is damaged");
+    array = sparse_array(name, {array.cols(), array.rows()},
+                         mat_values(parts->jc, parts->njc, MAT_T_UINT32, name),
+                         mat_values(parts->ir, parts->nir, MAT_T_UINT32, name),
+                         mat_values(parts->data, parts->ndata, variable->data_type, name));
+    array.transpose();
+    return array;
+  }
+  const Array values = mat_values(variable->data, count, variable->data_type, name);
+  if (values.bytes.size() > variable->nbytes) throw InputError(name + " is damaged");
+  array = {.name = name,
+           .shape = array.shape,
+           .element = values.element,
+           .column_major = true,
+           .bytes = values.bytes,
+           .owner = owner};
+  if (kind != MAT_C_CHAR) return array;
+  std::vector<std::string> texts = count > 0 ? mat_texts(*variable, array) : std::vector<std::string>();
+  return {.name = name, .shape = {std::ssize(texts)}, .element = {'U'}, .texts = std::move(texts)};
+}
+
+class MatFile : public ArrayFile {
+ public:
+  explicit MatFile(const std::filesystem::path& path) : path_(path.string()) {
+    ByteSource::open(path);  // names the cause if the file cannot be read
+    const MatioSession session(path_);
+    session.check(Mat_GetVersion(session.file()) != MAT_FT_MAT5 || mat5_is_whole(path));
+    while (const MatVariable variable = own_variable(Mat_VarReadNextInfo(session.file()))) {
+      if (variable->name != nullptr && is_utf8(variable->name))
+        claimed_.emplace(variable->name, claimed_bytes(*variable));
+    }
+    if (claimed_.empty()) throw InputError(path_ + " holds no variables, or is not a MAT file");
+  }
+
+  std::vector<std::string> names() const override {
+    std::vector<std::string> names;
+    for (const auto& [name, bytes] : claimed_) names.push_back(name);
+    return names;
+  }
+
+  Array open(const std::string& name) const override {
+    const std::string described = fmt::format("array {} of {}", in_quotes(name), path_);
+    if (!claimed_.contains(name)) throw InputError("there is no " + described);
+    require_memory(claimed_.at(name), described);
+    const MatioSession session(path_);
+    const MatVariable variable = own_variable(Mat_VarRead(session.file(), name.c_str()));
+    session.check(variable != nullptr);
+    return mat_array(variable.get(), variable, described);
+  }
+
+ private:
+  std::string path_;
+  std::map<std::string, double> claimed_;
+};
+
+}  // namespace
+
+std::unique_ptr<ArrayFile> open_mat(const std::filesystem::path& path) {
+  return std::make_unique<MatFile>(path);
+}
+
+}  // namespace ilsvm

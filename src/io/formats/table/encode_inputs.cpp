@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/formats/number.hpp"
+#include "io/formats/table/encoder.hpp"
+#include "numeric/memory.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr float kMissingInput = std::numeric_limits<float>::quiet_NaN();
+
+Index count_missing(std::span<const float> values) {
+  Index count = 0;
+  for (const float value : values) count += std::isnan(value) ? 1 : 0;
+  return count;
+}
+
+/// Whether indicators make the rows so empty that they are better stored sparse.
+bool mostly_indicators(const Schema& schema) { return schema.inputs > 256 + 8 * std::ssize(schema.columns); }
+
+}  // namespace
+
+/// An input column that the table keeps as cells.
+struct Encoder::CellColumn {
+  const Cells& cells;
+  const Column& column;
+  Index first_input;
+  std::vector<std::int32_t> category;
+
+  template <class Put>
+  void write(Index row, const Put& put) const {
+    if (column.categories.empty()) {
+      put(first_input, static_cast<float>(cells.number(row) - column.origin));
+    } else if (cells.missing(row)) {
+      for (Index c = 0; c < std::ssize(column.categories); ++c) put(first_input + c, kMissingInput);
+    } else if (category[row] != NameIndex::kAbsent) {
+      put(first_input + category[row], 1.0F);
+    }
+  }
+};
+
+Encoder::Encoder(const Schema& schema, ReadReport& report)
+    : schema_(schema),
+      report_(report),
+      answers_(schema.problem == Problem::multiclass ? schema.classes : schema.targets),
+      tasks_(schema.tasks) {
+  Index next = 0;
+  for (const Column& column : schema.columns) {
+    if (!column.categories.empty()) categories_.emplace(std::ssize(first_inputs_), column.categories);
+    first_inputs_.push_back(next);
+    next += std::max<Index>(1, std::ssize(column.categories));
+  }
+}
+
+std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names) {
+  std::vector<Index> by_level;
+  for (const Level& level : cells.levels()) {
+    const Index found = names.find(level.text);
+    by_level.push_back(found != NameIndex::kAbsent ? found : names.find_number(level.number));
+  }
+  std::vector<std::int32_t> places(cells.rows());
+  for (Index i = 0; i < cells.rows(); ++i) {
+    places[i] = static_cast<std::int32_t>(cells.level(i) >= 0 ? by_level[cells.level(i)]
+                                                              : names.find_number(cells.number(i)));
+  }
+  return places;
+}
+
+std::vector<Encoder::CellColumn> Encoder::cell_columns(const Table& table) {
+  std::vector<CellColumn> columns;
+  double entries = 0;
+  for (const Field& field : table.fields) {
+    if (field.role != Role::input || !field.in_cells()) continue;
+    const Cells& cells = table.cells[field.slot];
+    CellColumn encoded{cells, schema_.columns[field.place], first_inputs_[field.place], {}};
+    const Index missing = cells.rows() - cells.present();
+    missing_inputs_ += missing;
+    entries += static_cast<double>(cells.rows() + missing * std::ssize(encoded.column.categories));
+    if (encoded.column.categories.empty()) {
+      for (Index i = 0; i < cells.rows(); ++i) {
+        if (overflows_float(cells.number(i))) refuse_overflow(table.where(i), field.name, cells.number(i));
+      }
+    } else {
+      encoded.category = match_cells(cells, categories_.at(field.place));
+      const Index unseen = std::ranges::count(encoded.category, NameIndex::kAbsent) - missing;
+      if (unseen > 0) unseen_categories_[field.name] += unseen;
+    }
+    columns.push_back(std::move(encoded));
+  }
+  require_memory(12 * entries, "the categories of " + table.source);
+  return columns;
+}
+
+Rows Encoder::inputs(Table& table) {
+  missing_inputs_ +=
+      count_missing(table.sparse ? std::span<const float>(table.sparse->values)
+                                 : std::span<const float>(table.dense.data(), table.dense.size()));
+  const std::vector<CellColumn> columns = cell_columns(table);
+  const Index width = schema_.inputs;
+  if (columns.empty() && !table.sparse) return std::move(table.dense).into_rows(table.rows, width);
+  if (columns.empty()) {
+    table.sparse->cols = width;
+    return Rows(std::move(*table.sparse));
+  }
+
+  std::vector<Index> input_of_slot(table.width);
+  for (const Field& field : table.fields) {
+    if (field.in_numbers()) input_of_slot[field.slot] = first_inputs_[field.place];
+  }
+  const auto write_row = [&](Index row, const auto& put) {
+    const RowEntries numbers = table.numbers(row);
+    for (std::size_t k = 0; k < numbers.values.size(); ++k) {
+      put(input_of_slot[table.sparse ? numbers.columns[k] : k], numbers.values[k]);
+    }
+    for (const CellColumn& column : columns) column.write(row, put);
+  };
+
+  if (table.sparse || mostly_indicators(schema_)) {
+    SparseMatrix matrix{.cols = width};
+    for (Index i = 0; i < table.rows; ++i) {
+      write_row(i, [&](Index input, float value) {
+        matrix.columns.push_back(static_cast<std::int32_t>(input));
+        matrix.values.push_back(value);
+      });
+      end_row(matrix);
+    }
+    return Rows(std::move(matrix));
+  }
+
+  // Rows only grow, so from the last to the first each can be widened where it lies.
+  require_memory(4.0 * static_cast<double>(table.rows * width), "the inputs of " + table.source);
+  table.dense.resize(table.rows * width);
+  std::vector<float> row(width);
+  for (Index i = table.rows - 1; i >= 0; --i) {
+    std::ranges::fill(row, 0.0F);
+    write_row(i, [&](Index input, float value) { row[input] = value; });
+    std::ranges::copy(row, table.dense.data() + i * width);
+  }
+  return std::move(table.dense).into_rows(table.rows, width);
+}
+
+void Encoder::finish(const std::string& source, bool training) {
+  const auto warn = [&](const std::string& text) { report_.warnings.push_back(source + ": " + text); };
+  report_.missing_inputs += missing_inputs_;
+  if (missing_inputs_ > 0) {
+    report_.notes.push_back(fmt::format("{}: {}, imputed from the training rows", source,
+                                        counted(missing_inputs_, "missing input")));
+  }
+  if (rows_without_answers_ > 0) {
+    warn(fmt::format("{} with a missing target (an empty cell, or a word of data.missing such as NA), {}",
+                     counted(rows_without_answers_, "row"),
+                     training ? "taken as unlabelled" : "left out of the metrics"));
+  }
+  for (const auto& [column, count] : training ? decltype(unseen_categories_){} : unseen_categories_) {
+    report_.unseen_categories += count;
+    warn(fmt::format("{} of column {} with an unseen category, read as none of the known ones",
+                     counted(count, "cell"), in_quotes(column)));
+  }
+  if (unseen_class_rows_ > 0) {
+    warn(fmt::format("{} with a class unseen in training ({}), counted as wrong",
+                     counted(unseen_class_rows_, "row"), name_list(report_.unseen_classes)));
+  }
+  if (!unseen_labels_.empty()) {
+    warn("labels unseen in training are left out of the metrics: " +
+         name_list(std::vector(unseen_labels_.begin(), unseen_labels_.end())));
+  }
+  if (unseen_task_rows_ > 0) {
+    warn(counted(unseen_task_rows_, "row") +
+         " without a task seen in training, served by what all tasks have in common");
+  }
+}
+
+}  // namespace ilsvm

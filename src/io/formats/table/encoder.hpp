@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "io/formats/names.hpp"
+#include "io/formats/read_report.hpp"
+#include "io/formats/table/table.hpp"
+
+namespace ilsvm {
+
+/// Turns the tables of one file into rows and targets of a schema, and counts what did not fit it.
+class Encoder {
+ public:
+  Encoder(const Schema& schema, ReadReport& report);
+
+  Targets targets(const Table& table);
+  /// Takes the table's numbers, so that the inputs are never held twice.
+  Rows inputs(Table& table);
+  /// Reports on the whole file.
+  void finish(const std::string& source, bool training);
+
+ private:
+  struct CellColumn;
+
+  std::vector<CellColumn> cell_columns(const Table& table);
+  void encode_classes(const Table& table, const Field& field, Targets& targets);
+  void encode_label_lists(const Table& table, const Field& field, Targets& targets);
+  void encode_tasks(const Table& table, const Field& field, Targets& targets);
+
+  const Schema& schema_;
+  ReadReport& report_;
+  std::vector<Index> first_inputs_;  // of each column
+  std::map<Index, NameIndex> categories_;
+  NameIndex answers_;  // classes or labels
+  NameIndex tasks_;
+
+  Index missing_inputs_ = 0;
+  Index rows_without_answers_ = 0;
+  std::map<std::string, Index> unseen_categories_;  // by column
+  Index unseen_class_rows_ = 0;
+  Index unseen_task_rows_ = 0;
+  std::set<std::string> unseen_labels_;
+};
+
+/// Each row's place among `names`: NameIndex::kAbsent for a missing value and for one that is not there.
+std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names);
+
+}  // namespace ilsvm

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "ilsvm/options/data.hpp"
+#include "io/formats/read_report.hpp"
+#include "io/formats/table/table.hpp"
+
+namespace ilsvm {
+
+enum class Need { never, if_named, always };
+
+/// One file to read. What it refers to must outlive the reader.
+struct ReadRequest {
+  std::filesystem::path path;
+  std::filesystem::path labels;  ///< a file beside it that holds or names the targets
+  const DataOptions& options;
+  const Schema* schema = nullptr;  ///< null for a training file, which decides the schema
+  Need targets = Need::always;
+  ReadReport& report;
+};
+
+/// Reads one file. After construction, the table has its fields and no rows.
+class TableReader {
+ public:
+  explicit TableReader(const ReadRequest& request) : request_(request) {
+    table_.source = request.path.string();
+  }
+  virtual ~TableReader() = default;
+
+  /// Appends a bounded number of rows to the table. False when the file has no more.
+  virtual bool read() = 0;
+  Table& table() { return table_; }
+
+ protected:
+  ReadRequest request_;
+  Table table_;
+};
+
+/// Gives each field its role, place and slot: from the options for a training file, and otherwise by matching
+/// the schema. `default_targets` are the fields that the format takes as targets if the options name none.
+void plan_fields(Table& table, const ReadRequest& request, std::span<const Index> default_targets = {});
+
+/// The part of plan_fields() that follows a schema.
+void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& report);
+
+/// Stops with a message that names a word in a column of numbers.
+[[noreturn]] void refuse_word(const std::string& where, const std::string& column, std::string_view word,
+                              bool training);
+
+}  // namespace ilsvm

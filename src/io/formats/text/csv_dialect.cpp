@@ -1,0 +1,136 @@
+#include "io/formats/text/csv_dialect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "ilsvm/error.hpp"
+#include "io/formats/names.hpp"
+#include "io/formats/text/csv_cursor.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr std::size_t kRecordsForDelimiter = 100;
+constexpr std::size_t kRecordsForKinds = 20'000;
+constexpr std::string_view kDelimiters = ",;\t| ";  // in the order of enum Delimiter
+
+/// Stops at the first fault, which the parser reports in its turn.
+CsvSample split_sample(std::string_view text, char delimiter, std::size_t most, const std::string& source) {
+  CsvSample sample{std::make_unique<TextBlock>(TextBlock{std::string(text)}), {}, delimiter};
+  const char* base = sample.block->text.data();
+  CsvCursor cursor(*sample.block, delimiter, source);
+  try {
+    while (sample.records.size() < most && cursor.start_record()) {
+      CsvRecord record{.line = cursor.line(), .begin = static_cast<std::size_t>(cursor.position() - base)};
+      do {
+        record.cells.push_back(cursor.take_cell());
+      } while (std::ssize(record.cells) <= kMostColumns && cursor.more_cells());
+      record.end = cursor.position() - base;
+      sample.records.push_back(std::move(record));
+      if (std::ssize(sample.records.back().cells) > kMostColumns) break;
+    }
+  } catch (const InputError&) {
+    if (most == kRecordsForKinds && sample.records.size() < 2) throw;
+  }
+  std::map<std::size_t, Index> widths;
+  Index commonest = 0;
+  for (const CsvRecord& record : sample.records) {
+    if (!record.cells[0].starts_with('#')) ++widths[record.cells.size()];
+  }
+  for (const auto& [width, count] : widths) {
+    if (count < commonest) continue;
+    commonest = count;
+    sample.width = width;
+  }
+  if (widths.empty() && !sample.records.empty()) sample.width = sample.records.back().cells.size();
+  return sample;
+}
+
+/// The share of the records that have the common width. A cell that ends in a delimiter was cut at padding.
+double evenness(const CsvSample& sample) {
+  if (sample.width < 2) return 0;
+  const auto even = std::ranges::count_if(sample.records, [&](const CsvRecord& record) {
+    return record.cells.size() == sample.width && !record.cells[0].ends_with(',') &&
+           !record.cells[0].ends_with(';');
+  });
+  return static_cast<double>(even) / static_cast<double>(sample.records.size());
+}
+
+char find_delimiter(std::string_view text, const std::string& source) {
+  char best = ',';
+  double best_evenness = 0;
+  // A tie goes to the earlier: commas also occur in numbers, and spaces in anything.
+  for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
+    if (text.find(delimiter) == std::string_view::npos) continue;
+    const double even = evenness(split_sample(text, delimiter, kRecordsForDelimiter, source));
+    if (even <= best_evenness || (delimiter == ' ' && (best_evenness > 0 || even < 0.8))) continue;
+    best = delimiter;
+    best_evenness = even;
+  }
+  return best;
+}
+
+/// 1,234 is either a fraction or a thousand and more; 0,234 and 1234,567 are fractions.
+bool could_separate_thousands(std::string_view number, char mark) {
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  const std::size_t at = number.find(mark);
+  return at >= 1 && at <= 3 && number.size() == at + 4 && number[0] != '0';
+}
+
+}  // namespace
+
+MissingWords::MissingWords(std::span<const std::string> words) {
+  for (const std::string& word : words) {
+    words_.push_back(word);
+    words_.push_back(folded(word));
+    longest_ = std::max({longest_, word.size(), words_.back().size()});
+  }
+}
+
+bool MissingWords::contains(std::string_view cell) const {
+  return cell.empty() || (cell.size() <= longest_ && std::ranges::find(words_, cell) != words_.end());
+}
+
+CsvSample sample_csv(std::string_view text, const ReadRequest& request) {
+  const std::string source = request.path.string();
+  const auto given = request.options.delimiter;
+  const char delimiter = given ? kDelimiters[static_cast<std::size_t>(*given)] : find_delimiter(text, source);
+  CsvSample sample = split_sample(text, delimiter, kRecordsForKinds, source);
+  if (sample.records.empty()) throw InputError(source + " is empty");
+  if (std::ssize(sample.records.back().cells) > kMostColumns) {
+    throw InputError(fmt::format("{}:{}: this row has over {} cells; use a sparse format", source,
+                                 sample.records.back().line, kMostColumns));
+  }
+  return sample;
+}
+
+char find_decimal_mark(const CsvSample& sample, const ReadRequest& request) {
+  if (request.options.decimal) return request.options.decimal == Decimal::comma ? ',' : '.';
+  Index points = 0;
+  Index commas = 0;
+  std::optional<std::pair<Index, std::string_view>> doubtful;
+  for (const CsvRecord& record : sample.records) {
+    for (const std::string_view cell : record.cells) {
+      if (cell.find(',') != std::string_view::npos && as_number(cell, ',')) {
+        if (!could_separate_thousands(cell, ',')) ++commas;
+        if (!doubtful) doubtful.emplace(record.line, cell);
+      } else if (cell.find('.') != std::string_view::npos && as_number(cell)) {
+        ++points;
+      }
+    }
+    if (points > commas + 1000) break;
+  }
+  if (points + commas > 0) return commas > points ? ',' : '.';
+  const bool trained_on_commas = request.schema != nullptr && request.schema->layout.decimal_comma;
+  if (!doubtful) return trained_on_commas && sample.delimiter != ',' ? ',' : '.';
+  if (sample.delimiter == ';' || trained_on_commas) return ',';
+  throw InputError(
+      fmt::format("{}:{}: in {}, the comma could be a decimal mark or separate thousands. Set "
+                  "data.decimal=comma, or save the "
+                  "numbers without separators",
+                  request.path.string(), doubtful->first, in_quotes(doubtful->second)));
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/formats/table/reader.hpp"
+#include "io/formats/text/text_source.hpp"
+
+// What the first megabyte of a CSV file says about the whole.
+namespace ilsvm {
+
+class MissingWords {
+ public:
+  explicit MissingWords(std::span<const std::string> words);
+  bool contains(std::string_view cell) const;
+
+ private:
+  std::vector<std::string> words_;
+  std::size_t longest_ = 0;
+};
+
+struct CsvRecord {
+  std::vector<std::string_view> cells;
+  Index line = 0;
+  std::size_t begin = 0;  ///< in the text
+  std::size_t end = 0;
+};
+
+/// The first records that are not empty.
+struct CsvSample {
+  std::unique_ptr<TextBlock> block;  ///< holds the cells
+  std::vector<CsvRecord> records;
+  char delimiter = ',';
+  std::size_t width = 0;  ///< of most records
+};
+
+/// Splits the text with the delimiter that gives its records the most even width.
+CsvSample sample_csv(std::string_view text, const ReadRequest& request);
+
+/// '.' or ','. Throws where a comma could as well separate thousands.
+char find_decimal_mark(const CsvSample& sample, const ReadRequest& request);
+
+struct CsvStart {
+  std::size_t first_row = 0;       ///< the record where the data starts
+  std::vector<std::string> names;  ///< empty without a header
+};
+
+/// Finds the header, if there is one, below any title.
+CsvStart find_csv_start(const CsvSample& sample, const MissingWords& missing, const ReadRequest& request);
+
+}  // namespace ilsvm

@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "ilsvm/error.hpp"
+#include "io/formats/names.hpp"
+#include "io/formats/number.hpp"
+#include "io/formats/text/text_reader.hpp"
+
+namespace ilsvm {
+namespace {
+
+bool is_libsvm_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+std::string_view first_token(std::string_view text) { return text.substr(0, text.find_first_of(" \t\r")); }
+
+/// Lines of `labels [qid:N] index:value ... [# comment]`.
+class LibsvmReader : public TextReader {
+ public:
+  LibsvmReader(const ReadRequest& request, TextSource source) : TextReader(request, std::move(source)) {
+    table_.sparse.emplace();
+    table_.layout.numbered = true;
+    table_.fields.push_back(
+        {.name = "label", .kind = Kind::label_list, .role = Role::target, .separate = true, .place = 0});
+    const bool by_query =
+        request.schema != nullptr ? request.schema->task_column == "qid" : request.options.task == "qid";
+    if (by_query)
+      table_.fields.push_back(
+          {.name = "qid", .kind = Kind::category, .role = Role::task, .separate = true, .place = 0});
+    plan_fields(table_, request);
+  }
+
+  bool read() override {
+    const Index first_new = std::ssize(table_.sparse->offsets) - 1;
+    const bool more = TextReader::read();
+    if (request_.schema != nullptr) fit_to_schema(first_new);
+    if (!more) finish();
+    return more;
+  }
+
+ private:
+  void parse(TextBlock& block, ParsedRows& rows) const override {
+    Index number = block.first_line;
+    for (std::string_view rest = block.text; !rest.empty(); ++number) {
+      const std::string_view whole = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(whole.size() + 1);
+      const std::string_view line = whole.substr(0, whole.find('#'));
+      // scikit-learn writes a row without labels and features as one space, which only label lists can mean.
+      if (!unpadded(line).empty() || (whole == " " && has_label_lists())) parse_row(line, number, rows);
+    }
+  }
+
+  bool has_label_lists() const {
+    return request_.schema != nullptr ? request_.schema->problem == Problem::multilabel
+                                      : starts_with_label_lists_;
+  }
+
+  void parse_row(std::string_view line, Index number, ParsedRows& rows) const {
+    std::size_t features = std::min(line.find(':'), line.size());
+    while (features > 0 && features < line.size() && !is_libsvm_blank(line[features - 1])) --features;
+    const std::string_view labels = checked_labels(unpadded(line.substr(0, features)), number);
+    line.remove_prefix(features);
+    std::string_view query;
+    if (line.starts_with("qid:")) {
+      query = first_token(line).substr(4);
+      line.remove_prefix(4 + query.size());
+    }
+    for (const Field& field : table_.fields) {
+      if (field.in_cells()) rows.cells.push_back(field.role == Role::target ? labels : query);
+    }
+    parse_features(line, number, rows.sparse);
+    rows.lines.push_back(number);
+  }
+
+  std::string_view checked_labels(std::string_view labels, Index number) const {
+    if (labels == "?") return {};
+    for (std::string_view rest = labels; !rest.empty();) {
+      const std::size_t comma = std::min(rest.find(','), rest.size());
+      const std::optional<double> label = as_number(unpadded(rest.substr(0, comma)));
+      if (label && std::isnan(*label) && comma == labels.size()) return {};
+      if (!label || !std::isfinite(*label)) {
+        throw InputError(
+            fmt::format("{}: a LIBSVM row starts with a number, or numbers with commas between them, but "
+                        "this one with {}",
+                        where(number), in_quotes(labels)));
+      }
+      rest.remove_prefix(std::min(comma + 1, rest.size()));
+    }
+    return labels;
+  }
+
+  void parse_features(std::string_view text, Index number, SparseMatrix& matrix) const {
+    const char* const end = text.data() + text.size();
+    for (const char* next = text.data();;) {
+      while (next != end && is_libsvm_blank(*next)) ++next;
+      if (next == end) break;
+      std::uint32_t index = 0;
+      double value = 0;
+      const auto [colon, error] = std::from_chars(next, end, index);
+      const char* last = error == std::errc() && colon != end && *colon == ':'
+                             ? scan_number(colon + 1, end, value)
+                             : nullptr;
+      if (last == nullptr || (last != end && !is_libsvm_blank(*last)) || index >= kMostSparseInputs) {
+        refuse_feature(first_token({next, static_cast<std::size_t>(end - next)}), number);
+      }
+      if (overflows_float(value)) refuse_overflow(where(number), std::to_string(index), value);
+      matrix.columns.push_back(static_cast<std::int32_t>(index));
+      matrix.values.push_back(static_cast<float>(value));
+      next = last;
+    }
+    if (const std::optional<Index> repeated = end_row(matrix)) {
+      throw InputError(fmt::format("{}: the feature index {} is repeated", where(number), *repeated));
+    }
+  }
+
+  [[noreturn]] void refuse_feature(std::string_view token, Index number) const {
+    const std::string_view index = token.substr(0, token.find(':'));
+    if (as_number(index) >= static_cast<double>(kMostSparseInputs)) {
+      throw InputError(
+          fmt::format("{}: the feature index {} is past the limit of {}; number the features consecutively",
+                      where(number), in_quotes(index), kMostSparseInputs - 1));
+    }
+    throw InputError(fmt::format("{}: expected index:value, but found {}", where(number), in_quotes(token)));
+  }
+
+  /// Counts the new rows' indices as the training file did, and drops the features that it never had.
+  void fit_to_schema(Index first_row) {
+    const Schema& schema = *request_.schema;
+    SparseMatrix& matrix = *table_.sparse;
+    std::int64_t next = matrix.offsets[first_row];
+    std::int64_t kept = next;
+    for (Index i = first_row; i < table_.rows; ++i) {
+      for (; next < matrix.offsets[i + 1]; ++next) {
+        const Index input = matrix.columns[next] - schema.first_index;
+        if (input >= 0 && input < schema.inputs) {
+          matrix.columns[kept] = static_cast<std::int32_t>(input);
+          matrix.values[kept++] = matrix.values[next];
+        } else if (schema.layout.format != "libsvm") {
+          throw InputError(fmt::format("{}: the feature index {} is not among the model's inputs, {} to {}",
+                                       table_.where(i), matrix.columns[next], schema.first_index,
+                                       schema.first_index + schema.inputs - 1));
+        } else {
+          ++(input < 0 ? below_first_ : past_last_);
+        }
+      }
+      matrix.offsets[i + 1] = kept;
+    }
+    matrix.columns.resize(kept);
+    matrix.values.resize(kept);
+  }
+
+  void finish() {
+    std::vector<std::string>& warnings = request_.report.warnings;
+    if (past_last_ > 0) {
+      warnings.push_back(fmt::format("{}: left out {} with an index past the last of the training file",
+                                     table_.source, counted(past_last_, "value")));
+    }
+    if (below_first_ > 0) {
+      warnings.push_back(
+          fmt::format("{}: left out {} with index 0, which the training file never used. Both files must "
+                      "count from the same number",
+                      table_.source, counted(below_first_, "value")));
+    }
+    std::vector<std::int32_t>& columns = table_.sparse->columns;
+    if (request_.schema != nullptr || columns.empty()) return;
+    std::int32_t least = 1;
+    std::int32_t most = 0;
+    for (const std::int32_t column : columns) {
+      least = std::min(least, column);
+      most = std::max(most, column);
+    }
+    for (std::int32_t& column : columns) column -= least;
+    table_.first_index = least;
+    table_.width = most - least + 1;
+    request_.report.notes.push_back(fmt::format("{}: feature indices count from {}", table_.source, least));
+  }
+
+  /// Whether the options, or the first megabyte, show lists of labels.
+  bool sees_label_lists() {
+    if (request_.options.problem) return request_.options.problem == Problem::multilabel;
+    for (std::string_view rest = source_.peek(); !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+      if (rest[rest.find_first_of(",:#\n")] == ',') return true;
+    }
+    return false;
+  }
+
+  bool starts_with_label_lists_ = sees_label_lists();
+  Index below_first_ = 0;
+  Index past_last_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TableReader> open_libsvm(const ReadRequest& request, TextSource source) {
+  return std::make_unique<LibsvmReader>(request, std::move(source));
+}
+
+}  // namespace ilsvm

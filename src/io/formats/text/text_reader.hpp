@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "io/formats/table/reader.hpp"
+#include "io/formats/text/text_source.hpp"
+
+namespace ilsvm {
+
+/// The rows of one block of text, laid out as in a Table.
+struct ParsedRows {
+  std::vector<float> dense;
+  SparseMatrix sparse;
+  std::vector<std::string_view> cells;  ///< a row after the other; they point into the block
+  std::vector<float> weights;
+  std::vector<Index> lines;
+};
+
+/// Reads a text format: cuts the file into blocks, parses them in parallel, and appends their rows in order.
+class TextReader : public TableReader {
+ public:
+  TextReader(const ReadRequest& request, TextSource source)
+      : TableReader(request), source_(std::move(source)) {}
+
+  bool read() override;
+
+ protected:
+  virtual std::size_t whole_records(std::string_view text) const { return whole_lines(text); }
+  /// Called from several threads. It may rewrite the block's text, to undo escapes.
+  virtual void parse(TextBlock& block, ParsedRows& rows) const = 0;
+
+  std::string where(Index line) const { return table_.source + ":" + std::to_string(line); }
+  /// The number as the table stores it.
+  float stored(double value, const Field& field, Index line) const;
+  /// The same for a cell that is known to be present.
+  float stored(std::string_view text, const Field& field, Index line) const;
+
+  TextSource source_;
+  char decimal_ = '.';
+
+ private:
+  void take_blocks();
+  void append(const ParsedRows& rows);
+
+  std::vector<TextBlock> waiting_;
+  std::vector<TextBlock> parsing_;
+  std::vector<ParsedRows> parsed_;
+};
+
+std::unique_ptr<TableReader> open_csv(const ReadRequest& request, TextSource source);
+std::unique_ptr<TableReader> open_libsvm(const ReadRequest& request, TextSource source);
+std::unique_ptr<TableReader> open_arff(const ReadRequest& request, TextSource source);
+
+}  // namespace ilsvm

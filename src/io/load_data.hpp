@@ -41,7 +41,8 @@ bool same_files(DataOptions first, const DataOptions& second);
 struct RunData {
   Dataset train;
   std::optional<Dataset> test;
-  std::vector<Index> test_rows;  ///< each test row's place in its file, from 0
+  std::vector<Index> train_rows;  ///< each row's place in LoadedData::train
+  std::vector<Index> test_rows;   ///< each row's place in its file, from 0
   std::vector<std::string> notes;
 };
 

@@ -16,6 +16,18 @@ Split keep_share(const Targets& targets, double share, Index seed, std::string_v
   return hold_out(targets, 1 - share, Random(seed, purpose).below(std::numeric_limits<std::int32_t>::max()));
 }
 
+std::vector<Index> every_row(const Dataset& data) {
+  std::vector<Index> rows(data.rows.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+void keep_training_rows(std::vector<Index> kept, RunData& run) {
+  run.train = run.train.select(kept);
+  for (Index& row : kept) row = run.train_rows[row];
+  run.train_rows = std::move(kept);
+}
+
 void split_off_test(const LoadedData& data, const DataOptions& options, Index seed, RunData& run) {
   const SamplingOptions& sampling = options.sampling;
   if (sampling.split < 1 || sampling.split > std::max<Index>(1, std::ssize(data.splits))) {
@@ -24,10 +36,7 @@ void split_off_test(const LoadedData& data, const DataOptions& options, Index se
                                      ? "no published splits to choose from; the seed decides a hold-out"
                                      : counted(std::ssize(data.splits), "published split")));
   }
-  if (data.test) {
-    run.test_rows.resize(data.test->rows.rows());
-    std::iota(run.test_rows.begin(), run.test_rows.end(), 0);
-  }
+  if (data.test) run.test_rows = every_row(*data.test);
   if (data.test || options.test == kNoTest || (data.splits.empty() && sampling.holdout == 0)) return;
 
   Split split = data.splits.empty() ? hold_out(data.train.targets, sampling.holdout, seed)
@@ -41,7 +50,7 @@ void split_off_test(const LoadedData& data, const DataOptions& options, Index se
                                         "(data.test=none trains on all)",
                                         split.held_out.size(), data.train.rows.rows(), seed)
                           : fmt::format("published split {} of {}", sampling.split, data.splits.size()));
-  run.train = data.train.select(split.kept);
+  keep_training_rows(std::move(split.kept), run);
   run.test = data.train.select(split.held_out);
   run.test_rows = std::move(split.held_out);
 }
@@ -68,17 +77,16 @@ void hide_labels(const SamplingOptions& sampling, Index seed, RunData& run) {
 
 RunData sample_run(const LoadedData& data, const DataOptions& options, Index seed) {
   const SamplingOptions& sampling = options.sampling;
-  RunData run{.train = data.train, .test = data.test};
+  RunData run{.train = data.train, .test = data.test, .train_rows = every_row(data.train)};
   split_off_test(data, options, seed, run);
   if (sampling.train_share < 1) {
     const Index before = run.train.rows.rows();
-    run.train =
-        run.train.select(keep_share(run.train.targets, sampling.train_share, seed, "training share").kept);
+    keep_training_rows(keep_share(run.train.targets, sampling.train_share, seed, "training share").kept, run);
     run.notes.push_back(fmt::format("using {} of the {} training rows", run.train.rows.rows(), before));
   }
   if (run.train.targets.problem == Problem::unsupervised) return run;
   if (sampling.labeled_rows > 0 || sampling.labeled_share < 1) hide_labels(sampling, seed, run);
-  if (!sampling.keep_unlabeled) run.train = run.train.select(run.train.targets.labelled_rows());
+  if (!sampling.keep_unlabeled) keep_training_rows(run.train.targets.labelled_rows(), run);
   return run;
 }
 

@@ -65,7 +65,7 @@ char find_delimiter(std::string_view text, const std::string& source) {
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
     if (text.find(delimiter) == std::string_view::npos) continue;
     const double even = evenness(split_sample(text, delimiter, kRecordsForDelimiter, source));
-    if (even <= best_evenness || (delimiter == ' ' && (best_evenness > 0 || even < 0.8))) continue;
+    if (even <= best_evenness || (delimiter == ' ' && (best_evenness > 0 || even < 0.6))) continue;
     best = delimiter;
     best_evenness = even;
   }

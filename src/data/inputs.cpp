@@ -118,28 +118,34 @@ Matrix<double> Inputs::transposed_product(ConstView g) const {
                     [&](Range range, View out) { multiply_transposed(range, g.row_block(range), out); });
 }
 
+std::vector<double> Inputs::squared_norms(Range rows) const {
+  std::vector<double> norms(rows.size());
+  std::vector<float> dense(cols());
+  if (!sparse()) {
+    for (Index i = 0; i < rows.size(); ++i) {
+      read(rows.begin + i, dense);
+      norms[i] = squared_norm(dense);
+    }
+    return norms;
+  }
+  standardise(dense.data(), centre_.data(), scale_.data(), dense);
+  const std::span<const float> zero_row = dense;
+  std::ranges::fill(norms, squared_norm(zero_row));
+  for (Index i = 0; i < rows.size(); ++i) {
+    const auto [values, columns] = raw_.row(rows.begin + i);
+    for (std::size_t j = 0; j < values.size(); ++j) {
+      const double change = static_cast<double>(values[j]) * scale_[columns[j]];
+      norms[i] += change * (change + 2.0 * zero_row[columns[j]]);
+    }
+    norms[i] = std::max(norms[i], 0.0);
+  }
+  return norms;
+}
+
 std::vector<double> Inputs::squared_norms() const {
   std::vector<double> norms(rows());
-  const auto square = [&](double raw, Index d) {
-    return (raw - centre_[d]) * (raw - centre_[d]) * scale_[d] * scale_[d];
-  };
-  double of_zeros = 0;
-  for (Index d = 0; d < cols(); ++d) of_zeros += square(0, d);
-  parallel_blocks(rows(), kProductRows, [&](Range block) {
-    std::vector<float> dense(sparse() ? 0 : cols());
-    for (Index i = block.begin; i < block.end; ++i) {
-      if (!sparse()) {
-        read(i, dense);
-        norms[i] = squared_norm(dense);
-        continue;
-      }
-      const auto [values, columns] = raw_.row(i);
-      double sum = of_zeros;
-      for (std::size_t j = 0; j < values.size(); ++j)
-        sum += square(values[j], columns[j]) - square(0, columns[j]);
-      norms[i] = std::max(sum, 0.0);
-    }
-  });
+  parallel_blocks(rows(), kProductRows,
+                  [&](Range block) { std::ranges::copy(squared_norms(block), norms.begin() + block.begin); });
   return norms;
 }
 

@@ -35,6 +35,9 @@ class Inputs {
   /// out = X[rows]^T g.
   void multiply_transposed(Range rows, ConstView g, View out) const;
 
+  /// |x_n|^2 for each of the rows.
+  std::vector<double> squared_norms(Range rows) const;
+
   // On all threads.
   /// X b.
   Matrix<float> product(ConstView b) const;

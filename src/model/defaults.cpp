@@ -18,10 +18,7 @@ void fill_method_and_loss(Options& options, Problem problem) {
     options.inference.method = model.type == ModelType::ilsvm ? Method::amortized : Method::mean_field;
   }
   if (!model.loss) model.loss = problem == Problem::regression ? "epsilon-insensitive" : "hinge";
-  // Crammer-Singer prefers equal scores while no class is likely, and features that are still learning die.
-  const bool papers_form = !is_amortized(options) && model.loss == "hinge";
-  if (!model.multiclass)
-    model.multiclass = papers_form ? Multiclass::crammer_singer : Multiclass::weston_watkins;
+  if (!model.multiclass && model.loss != "hinge") model.multiclass = Multiclass::weston_watkins;
 }
 
 }  // namespace
@@ -46,6 +43,8 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
                   .seed = options.seed};
   fill_method_and_loss(neutral, data.targets.problem);
   if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
+  // Crammer-Singer prefers equal scores while no class is likely, and features that are still learning die.
+  neutral.model.multiclass = is_amortized(neutral) ? Multiclass::weston_watkins : Multiclass::crammer_singer;
   Prepared prepared = prepare(data.rows, neutral);
 
   const Margin margin(TargetUnits::of(data.targets).standardise(data.targets),

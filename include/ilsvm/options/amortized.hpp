@@ -11,7 +11,7 @@ struct AmortizedOptions {
   std::optional<Index> batch;
   std::optional<double> rate;
   std::optional<double> jitter;
-  std::optional<double> decay;
+
   std::optional<bool> expected_loss;
   std::optional<bool> final_svm;
 };

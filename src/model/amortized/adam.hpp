@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "ilsvm/state.hpp"
+
+namespace ilsvm {
+
+/// The size of step `number`, from 1, at the given rate, corrected for moments that start at zero.
+float adam_step(Index number, double rate);
+
+/// A matrix trained by Adam (Kingma and Ba 2015).
+class Parameter {
+ public:
+  Parameter() = default;
+  explicit Parameter(Matrix<float> start);
+
+  void descend(ConstView gradient, float step);
+  /// Steps only the given rows, whose gradients are the rows of `gradient`.
+  void descend_rows(std::span<const std::int32_t> rows, ConstView gradient, float step);
+
+  State state() const;
+  static Parameter load(const State& state, Index rows, Index cols = State::kAnySize);
+
+  Matrix<float> value;
+
+ private:
+  void descend_from(Index first, std::span<const float> gradient, float step);
+
+  Matrix<float> mean_;
+  Matrix<float> square_;
+};
+
+}  // namespace ilsvm

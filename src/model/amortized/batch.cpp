@@ -1,0 +1,132 @@
+#include "model/amortized/batch.hpp"
+
+#include <cmath>
+
+#include "numeric/kernels.hpp"
+#include "numeric/parallel.hpp"
+#include "numeric/product.hpp"
+#include "numeric/vectorized.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr Index kNoisePlaces = 8192;
+
+struct BatchColumns {
+  std::span<const std::int32_t> columns;
+  const Index* starts;
+  const Batch::Entry* entries;
+};
+
+ILSVM_INLINE void add_row(float scale, const float* source, float* target, Index size) {
+#pragma omp simd
+  for (Index k = 0; k < size; ++k) target[k] += scale * source[k];
+}
+
+ILSVM_VECTORIZED void scatter_weights(BatchColumns batch, ConstView weights, View out) {
+  for (Index j = 0; j < std::ssize(batch.columns); ++j) {
+    for (Index e = batch.starts[j]; e < batch.starts[j + 1]; ++e) {
+      add_row(batch.entries[e].value, &weights(batch.columns[j], 0), &out(batch.entries[e].row, 0), out.cols);
+    }
+  }
+}
+
+ILSVM_VECTORIZED void gather_slopes(BatchColumns batch, ConstView slopes, View out) {
+  for (Index j = 0; j < std::ssize(batch.columns); ++j) {
+    for (Index e = batch.starts[j]; e < batch.starts[j + 1]; ++e) {
+      add_row(batch.entries[e].value, &slopes(batch.entries[e].row, 0), &out(j, 0), out.cols);
+    }
+  }
+}
+
+}  // namespace
+
+Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed)
+    : inputs_(&inputs),
+      all_lengths_(&lengths),
+      jitter_(static_cast<float>(jitter)),
+      input_deviation_(
+          static_cast<float>(lengths.root_mean_square() / std::sqrt(static_cast<double>(inputs.cols())))),
+      normals_(kNoisePlaces + std::max(inputs.cols(), widest)),
+      cursor_(inputs.sparse() ? inputs.cols() : 0) {
+  Random(seed, "noise table").fill_normal(normals_);
+}
+
+void Batch::load(std::span<const Index> margin_rows, std::span<const Index> model_rows, Random& random) {
+  margin_count_ = std::ssize(margin_rows);
+  rows_.assign(margin_rows.begin(), margin_rows.end());
+  rows_.insert(rows_.end(), model_rows.begin(), model_rows.end());
+  lengths_.resize(size());
+  for (Index i = 0; i < size(); ++i) lengths_[i] = all_lengths_->standardised(rows_[i]);
+  input_noise_.resize(margin_count_);
+  feature_noise_.resize(margin_count_);
+  for (Index i = 0; i < margin_count_; ++i) {
+    const Index places = random.below(kNoisePlaces * kNoisePlaces);
+    input_noise_[i] = places / kNoisePlaces;
+    feature_noise_[i] = places % kNoisePlaces;
+  }
+  inputs_->sparse() ? load_sparse() : load_dense();
+}
+
+void Batch::load_dense() {
+  if (dense_.rows() < size()) dense_ = Matrix<float>(size(), inputs_->cols());
+  constexpr Index kRows = 32;
+  constexpr Index kLookAhead = 4;
+  parallel_for_pinned(block_count(size(), kRows), [&](Index number) {
+    const Range range = block_at(number, size(), kRows);
+    for (Index i = range.begin; i < range.end; ++i) {
+      if (i + kLookAhead < size()) {
+        const auto coming = inputs_->raw().row(rows_[i + kLookAhead]).values;
+        for (std::size_t d = 0; d < std::min<std::size_t>(coming.size(), 256); d += 16)
+          __builtin_prefetch(&coming[d]);
+      }
+      inputs_->read(rows_[i], dense_.row(i));
+      if (i < margin_count_ && jitter_ > 0) {
+        add_scaled(jitter_ * input_deviation_, std::span(normals_).subspan(input_noise_[i], dense_.cols()),
+                   dense_.row(i));
+      }
+    }
+  });
+}
+
+/// A counting sort of the entries by column.
+void Batch::load_sparse() {
+  columns_.clear();
+  for (const Index row : rows_) {
+    for (const std::int32_t column : inputs_->raw().row(row).columns) {
+      if (cursor_[column]++ == 0) columns_.push_back(column);
+    }
+  }
+  starts_.assign(1, 0);
+  for (const std::int32_t column : columns_)
+    starts_.push_back(starts_.back() + std::exchange(cursor_[column], starts_.back()));
+  entries_.resize(starts_.back());
+  for (Index i = 0; i < size(); ++i) {
+    const auto [values, columns] = inputs_->raw().row(rows_[i]);
+    for (Index j = 0; j < std::ssize(values); ++j) {
+      const float factor = i < margin_count_ ? 1 + jitter_ * normals_[input_noise_[i] + j] : 1;
+      entries_[cursor_[columns[j]]++] = {static_cast<std::int32_t>(i),
+                                         values[j] * inputs_->scale()[columns[j]] * factor};
+    }
+  }
+  for (const std::int32_t column : columns_) cursor_[column] = 0;
+}
+
+void Batch::multiply(ConstView weights, View out) const {
+  if (!inputs_->sparse()) return ilsvm::multiply(dense_.view().row_block({0, size()}), weights, out);
+  fill(out, 0);
+  scatter_weights({columns_, starts_.data(), entries_.data()}, weights, out);
+}
+
+void Batch::multiply_transposed(ConstView slopes, View out) const {
+  if (!inputs_->sparse())
+    return ilsvm::multiply(transposed(dense_.view().row_block({0, size()})), slopes, out);
+  fill(out, 0);
+  gather_slopes({columns_, starts_.data(), entries_.data()}, slopes, out);
+}
+
+void Batch::descend(Parameter& weights, ConstView gradient, float step) const {
+  inputs_->sparse() ? weights.descend_rows(columns_, gradient, step) : weights.descend(gradient, step);
+}
+
+}  // namespace ilsvm

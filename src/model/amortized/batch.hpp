@@ -1,0 +1,67 @@
+#pragma once
+
+#include <vector>
+
+#include "data/inputs.hpp"
+#include "model/amortized/adam.hpp"
+#include "model/amortized/row_lengths.hpp"
+#include "numeric/random.hpp"
+
+namespace ilsvm {
+
+/// The rows of one step, as the encoder sees them: first the rows for the margin, with jitter, then those for
+/// the IBP model, without. Sparse rows are not centred (the encoder's offset takes that up), and their
+/// jitter multiplies the stored values.
+class Batch {
+ public:
+  /// `jitter` is relative to the inputs' root mean square. `widest` is the most features
+  /// that noise() will be asked for.
+  Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed);
+
+  void load(std::span<const Index> margin_rows, std::span<const Index> model_rows, Random& random);
+
+  std::span<const Index> margin_rows() const { return std::span(rows_).first(margin_count_); }
+  std::span<const Index> model_rows() const { return std::span(rows_).subspan(margin_count_); }
+  Index size() const { return std::ssize(rows_); }
+  /// The standardised |x| of each row.
+  const float* lengths() const { return lengths_.data(); }
+  /// Standard normal values for a margin row, one for each feature.
+  const float* noise(Index i) const { return normals_.data() + feature_noise_[i]; }
+
+  /// out = batch * weights.
+  void multiply(ConstView weights, View out) const;
+  /// The number of inputs that have a gradient: all of them, or those stored in a sparse batch.
+  Index touched() const { return inputs_->sparse() ? std::ssize(columns_) : inputs_->cols(); }
+  /// out = batch^T slopes, a row for each touched input.
+  void multiply_transposed(ConstView slopes, View out) const;
+  /// Steps the rows of `weights` that belong to touched inputs.
+  void descend(Parameter& weights, ConstView gradient, float step) const;
+
+  struct Entry {
+    std::int32_t row;
+    float value;
+  };
+
+ private:
+  void load_dense();
+  void load_sparse();
+
+  const Inputs* inputs_;
+  const RowLengths* all_lengths_;
+  float jitter_;
+  float input_deviation_;
+  std::vector<float> normals_;  ///< rows take their noise from random places in this table
+  std::vector<Index> rows_;
+  Index margin_count_ = 0;
+  std::vector<float> lengths_;
+  std::vector<Index> input_noise_;
+  std::vector<Index> feature_noise_;
+  Matrix<float> dense_;
+  // A sparse batch, by columns, so that each row of the weights is visited once.
+  std::vector<std::int32_t> columns_;
+  std::vector<Index> starts_;
+  std::vector<Entry> entries_;
+  std::vector<Index> cursor_;  ///< for each input; zero between loads
+};
+
+}  // namespace ilsvm

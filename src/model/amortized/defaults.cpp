@@ -1,0 +1,142 @@
+#include "model/amortized/defaults.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "model/amortized/pilots.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// How freely the encoder may fit the training rows.
+struct Regime {
+  double jitter;
+  double rate;
+  double model_weight;  ///< beta / C, times the number of inputs plus 100
+  bool expected_loss;
+
+  /// The same regime for `factor` times the rows, which need less holding back.
+  Regime for_more_rows(double factor) const {
+    const double share = std::pow(factor, -0.5);
+    return {jitter * share, std::pow(rate, share), model_weight * share, expected_loss};
+  }
+};
+
+constexpr Regime kSharp{0, 1.5, 0.002, false};  // noiseless targets and fine boundaries
+constexpr Regime kMild{0.1, 1, 0.01, true};
+constexpr Regime kNoisy{0.5, 1, 0.05, true};
+constexpr Regime kKernel{0.6, 0.15, 0.05, true};  // the features hardly move, as in a kernel machine
+constexpr std::array kRegimes{kSharp, kMild, kNoisy, kKernel};
+
+constexpr Index kPilotRows = 4000;
+
+double inputs_in_a_row(const Inputs& inputs) {
+  // A stored value of a sparse row costs about as much as this many of a dense one.
+  const double cost = inputs.sparse() ? 10 : 1;
+  return cost * static_cast<double>(inputs.raw().stored_values()) / static_cast<double>(inputs.rows());
+}
+
+Index power_of_two_near(double value, Index least, Index most) {
+  return std::clamp<Index>(Index{1} << std::lround(std::log2(std::max(value, 1.0))), least, most);
+}
+
+/// The settings that follow from the size of a fit to `rows` labelled rows.
+Options sized(const Training& training, Index rows, const Regime& regime) {
+  const Inputs& inputs = training.inputs;
+  const auto size = static_cast<double>(rows);
+  const Index batch = power_of_two_near(2 * std::sqrt(size), 16, 256);
+  // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
+  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 200, 1000.0);
+  const double epochs =
+      std::max(20 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
+  const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 128);
+  const double labelled_share = static_cast<double>(training.margin.targets().labelled_rows().size()) /
+                                static_cast<double>(inputs.rows());
+
+  Options options = training.options;
+  options.model.C = 1e5 / size;
+  options.model.beta = *options.model.C * regime.model_weight / static_cast<double>(inputs.cols() + 100) *
+                       (labelled_share > 0 ? labelled_share : 1);
+  options.model.initial_truncation = std::min<Index>(rows > 8000 ? 128 : 64, affordable);
+  options.model.append_inputs = false;
+  if (training.margin.targets().tasks > 0) options.model.common_variance = kDefaultCommonVariance;
+  options.inference.iterations = std::lround(std::max(epochs, 2.0));
+  options.inference.tolerance = 0;
+  options.amortized = {.batch = batch,
+                       .rate = regime.rate,
+                       .jitter = regime.jitter,
+                       .expected_loss = regime.expected_loss,
+                       .final_svm = false};
+  return options;
+}
+
+Options pilot_options(const Training& training, Index rows, const Regime& regime) {
+  Options options = sized(training, rows, regime);
+  options.model.truncation = (rows > 8000 ? 4 : 2) * *options.model.initial_truncation;
+  return options;
+}
+
+/// For data on which latent features do not help: the linear SVM, with a few cautious features beside the
+/// inputs.
+Options nearly_linear(const Training& training, Index rows, double C) {
+  Options options = sized(training, rows, kKernel);
+  *options.model.beta *= C / *options.model.C;
+  options.model.C = C;
+  options.model.initial_truncation = 2;
+  options.model.append_inputs = true;
+  options.amortized.final_svm = true;
+  return options;
+}
+
+/// Without labels in the minibatches, the features follow the IBP model alone and the SVM comes last.
+Options label_free(const Training& training) {
+  Options options = sized(training, training.inputs.rows(), kMild);
+  options.model.C = 1;
+  options.model.beta = 1;
+  options.amortized.final_svm = true;
+  return options;
+}
+
+bool decided_by_user(const Options& given) {
+  const ModelOptions& model = given.model;
+  const AmortizedOptions& own = given.amortized;
+  return model.C && model.beta && model.initial_truncation && model.append_inputs && model.multiclass &&
+         own.rate && own.jitter && own.expected_loss && own.final_svm;
+}
+
+}  // namespace
+
+Options amortized_defaults(const Training& training) {
+  const Index rows = std::ssize(training.margin.targets().labelled_rows());
+  if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
+  if (decided_by_user(*training.given)) return sized(training, rows, kMild);
+  const auto held_out_rows = static_cast<Index>(std::min(800, 1e5 / inputs_in_a_row(training.inputs)));
+  const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 100));
+  if (!pilots.possible()) return sized(training, rows, kNoisy);
+
+  std::vector<Options> candidates;
+  for (const Regime& regime : kRegimes) candidates.push_back(pilot_options(training, pilots.rows(), regime));
+  const std::vector<double> qualities = pilots.try_amortized(candidates);
+  const auto best = std::ranges::max_element(qualities);
+  const double more_rows = std::max(1.0, static_cast<double>(rows) / kPilotRows);
+  const Regime regime = kRegimes[best - qualities.begin()].for_more_rows(more_rows);
+
+  CostChoice linear = pilots.try_linear();
+  double quality = *best;
+  if (linear.quality > quality && rows > kPilotRows) {
+    // Few rows flatter a linear model, so it must win again on all of them.
+    const Pilots whole(training, rows, 1);
+    quality = whole.try_amortized({pilot_options(training, whole.rows(), regime)}).front();
+    linear = whole.try_linear();
+  }
+  if (linear.quality > quality) return nearly_linear(training, rows, linear.C);
+
+  Options options = sized(training, rows, regime);
+  // Where most rows have one likely class, the paper's form is safe and a little more accurate.
+  if (quality > 0.75 && rows > kPilotRows) options.model.multiclass = Multiclass::crammer_singer;
+  return options;
+}
+
+}  // namespace ilsvm

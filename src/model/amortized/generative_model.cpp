@@ -1,0 +1,106 @@
+#include "model/amortized/generative_model.hpp"
+
+#include "ibp/usage.hpp"
+#include "numeric/parallel.hpp"
+#include "numeric/random.hpp"
+
+namespace ilsvm {
+namespace {
+
+std::vector<double> in_order(std::span<const double> values, std::span<const Index> order) {
+  std::vector<double> ordered;
+  for (const Index k : order) ordered.push_back(values[k]);
+  return ordered;
+}
+
+}  // namespace
+
+GenerativeModel::GenerativeModel(const Inputs& inputs, const Options& options)
+    : inputs_(&inputs),
+      alpha_(options.model.alpha),
+      sample_(inputs.select(Random(options.seed, "model sample").sample(inputs.rows(), 4096))),
+      probe_(sample_.select(Random(options.seed, "model probe").sample(sample_.rows(), 512))),
+      sample_moments_(input_moments(sample_)),
+      probe_moments_(input_moments(probe_)),
+      factors_({options.mean_field.noise_variance, options.mean_field.weight_variance}, sample_moments_) {}
+
+Statistics GenerativeModel::scaled_statistics(const Inputs& part, const InputMoments& moments,
+                                              ConstView psi) const {
+  Statistics statistics = gather_statistics(part, psi, moments);
+  statistics.scale(rows() / static_cast<double>(part.rows()));
+  return statistics;
+}
+
+void GenerativeModel::refresh(const Encoder& encoder) {
+  update(encoder, factors_.features() == encoder.features() ? 6 : 12);
+}
+
+void GenerativeModel::restart(const Encoder& encoder) {
+  factors_ = Factors(factors_.settings(), sample_moments_);
+  update(encoder, 30);
+}
+
+void GenerativeModel::update(const Encoder& encoder, Index solver_steps) {
+  const Statistics statistics = scaled_statistics(sample_, sample_moments_, encoder.apply_all(sample_));
+  factors_.refine(statistics, solver_steps);
+  counts_ = statistics.counts();
+  fit_sticks();
+}
+
+void GenerativeModel::fit_sticks() {
+  order_ = usage_order(counts_);
+  sticks_ = Sticks::fitted(in_order(counts_, order_), rows(), alpha_.value_or(10), !alpha_);
+  const std::vector<float> ordered = sticks_.log_odds();
+  std::vector<float> log_odds(ordered.size());
+  for (std::size_t i = 0; i < ordered.size(); ++i) log_odds[order_[i]] = ordered[i];
+  terms_ = factors_.terms();
+  coupling_ = Coupling(std::move(terms_.gram), std::move(log_odds));
+}
+
+void GenerativeModel::fields(std::span<const Index> rows, ConstView psi, View out) const {
+  const Inputs chosen = inputs_->select(rows);
+  parallel_blocks(psi.rows, 32, [&](Range part) {
+    Matrix<float> linear(part.size(), psi.cols);
+    terms_.linear(chosen, part, linear);
+    coupling_.fields(linear, psi.row_block(part), out.row_block(part));
+  });
+}
+
+GenerativeModel::Estimate GenerativeModel::estimate(const Encoder& encoder) const {
+  const Matrix<float> psi = encoder.apply_all(probe_);
+  const Statistics statistics = scaled_statistics(probe_, probe_moments_, psi);
+  const std::vector<double> counts = statistics.counts();
+  const double all_entropy = entropy(psi) * rows() / static_cast<double>(probe_.rows());
+  return {sticks_.energy(in_order(counts, order_), rows()) - all_entropy + factors_.kl(),
+          factors_.likelihood(statistics), ilsvm::active_features(counts, rows())};
+}
+
+Index GenerativeModel::active_features() const { return ilsvm::active_features(counts_, rows()); }
+
+Posterior GenerativeModel::posterior() const {
+  Posterior posterior{.stick_a = sticks_.a(),
+                      .stick_b = sticks_.b(),
+                      .usage = counts_,
+                      .loadings = Matrix<float>(factors_.mean().view()),
+                      .learned = {{"alpha", sticks_.alpha()},
+                                  {"truncation", static_cast<double>(counts_.size())},
+                                  {"noise_variance", factors_.noise_variance()},
+                                  {"weight_variance", factors_.weight_variance()}}};
+  for (double& usage : posterior.usage) usage /= rows();
+  return posterior;
+}
+
+State GenerativeModel::state() const {
+  State state;
+  state.put("factors", factors_.state());
+  state.put("counts", counts_);
+  return state;
+}
+
+void GenerativeModel::restore(const State& state) {
+  factors_.restore(state.part("factors"));
+  counts_ = state.double_vector("counts", factors_.features());
+  fit_sticks();
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/amortized/encoder.hpp"
+#include "model/amortized/feature_block.hpp"
+#include "model/amortized/generative_model.hpp"
+
+namespace ilsvm {
+
+/// How much each part of F counts in one step's objective.
+struct StepWeights {
+  float margin = 0;  ///< each margin row's loss
+  float model = 0;   ///< each model row's share of the negative ELBO
+  float prior = 0;   ///< |mu|^2 / 2
+};
+
+/// The step sizes of A, of c and r, and of mu.
+struct StepRates {
+  double encoder = 0;
+  double offset = 0;
+  double head = 0;
+};
+
+/// What minibatch steps train: the encoder and the classifier, which form a network with one sigmoid layer.
+class Network {
+ public:
+  Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin, HeadShape shape,
+          bool expected_loss);
+
+  Index features() const { return blocks_.empty() ? 0 : blocks_.back().features().end; }
+  /// Adds features whose classifier weights are zero, so no score changes.
+  void grow(Index count, Index seed);
+
+  /// Runs the batch forwards and back, and hands each block's gradient to `use`, on the block's thread.
+  /// Returns the sum of the margin rows' losses.
+  double differentiate(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+                       const std::function<void(Index, const BlockGradient&)>& use);
+  /// One step of Adam. Returns the sum of the margin rows' losses.
+  double descend(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+                 const StepRates& rates);
+
+  Encoder encoder() const;
+  Classifier classifier() const;
+  double prior_term() const;
+  std::vector<FeatureBlock>& blocks() { return blocks_; }
+
+  State state() const;
+  void restore(const State& state);
+
+ private:
+  double score_margin_rows(const Batch& batch, float weight);
+  /// Sparse batches are not centred, so their offset is c minus the centre's logit.
+  void move_centre(ConstView weights, float sign, std::span<float> offset) const;
+
+  const Inputs* inputs_;
+  const RowLengths* lengths_;
+  const Margin* margin_;
+  HeadShape shape_;
+  bool expected_loss_;
+  std::vector<FeatureBlock> blocks_;
+  std::vector<double> ages_;  ///< the steps that each block has taken
+  Head bias_;                 ///< on one constant feature
+  // Kept between steps for their memory.
+  std::vector<std::int32_t> task_;
+  Matrix<float> ones_;
+  Matrix<float> score_slopes_;
+};
+
+}  // namespace ilsvm

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "model/learner.hpp"
+#include "model/validation.hpp"
+
+namespace ilsvm {
+
+/// Trial fits on part of the training rows, scored on another part.
+class Pilots {
+ public:
+  /// Works on at most `most_rows` labelled rows, and holds out about `held_out_rows` of them over the folds.
+  Pilots(const Training& training, Index most_rows, Index held_out_rows);
+
+  /// False when the rows are too few to compare anything.
+  bool possible() const { return !splits_.empty(); }
+  /// The labelled rows that a pilot trains on.
+  Index rows() const {
+    return std::ssize(margin_.targets().labelled_rows()) - std::ssize(splits_.front().held_out);
+  }
+
+  /// The quality of the amortized method under each of the options; more is better.
+  std::vector<double> try_amortized(const std::vector<Options>& candidates) const;
+  /// The best linear SVM, with its quality on the same scale.
+  CostChoice try_linear() const;
+
+ private:
+  Pilots(const Training& training, const std::vector<Index>& rows, Index held_out_rows);
+
+  const Training& training_;
+  Inputs inputs_;
+  Margin margin_;
+  std::vector<Split> splits_;
+};
+
+}  // namespace ilsvm

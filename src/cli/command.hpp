@@ -46,4 +46,7 @@ struct Registration {
 /// By rank.
 const std::vector<Command>& commands();
 
+/// Parses the command line, and runs the command that it names or prints help.
+ExitStatus dispatch(int argc, const char* const* argv);
+
 }  // namespace ilsvm::cli

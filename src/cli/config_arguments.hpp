@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "cli/command.hpp"
 #include "ilsvm/config.hpp"
 
 namespace ilsvm::cli {
@@ -16,5 +16,7 @@ struct ConfigArguments {
 };
 
 ConfigArguments read_config_arguments(const std::vector<std::string>& words);
+/// The same for a command whose parameters are named CONFIG and KEY=VALUE.
+ConfigArguments read_config_arguments(const Arguments& arguments);
 
 }  // namespace ilsvm::cli

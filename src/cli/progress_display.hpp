@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,7 @@ class ProgressDisplay {
   std::string time_left(Index done, Index total, Clock::time_point now) const;
 
   std::string stage_;
+  std::set<std::string> stages_shown_;
   Index first_done_ = 0;
   Index last_done_ = 0;
   Clock::time_point stage_start_;

@@ -26,15 +26,19 @@ struct RunResult {
   Config config;
   RunData data;
   Fit fit;
-  Matrix<double> answers;  ///< for the test rows or, without any, the training rows
-  Value metrics;           ///< the contents of metrics.json; docs/commands.md lists them
+  Matrix<double> answers;                   ///< for the test rows or, without any, the training rows
+  std::vector<std::string> unseen_classes;  ///< those of the test rows that training lacked
+  Value metrics;                            ///< the contents of metrics.json; docs/commands.md lists them
 };
 
 /// Splits, selects, fits and evaluates. config.sweep plays no part.
 RunResult run(const Config& config, const LoadedData& data, const RunContext& context = {});
 
-/// Writes config.yaml, model.ilsvm, predictions.csv, trace.csv, metrics.json and, unless report.enabled is
-/// false, the report. Pass the path of a StagedFolder to make them appear together.
+/// Writes config.yaml, model.ilsvm, predictions.csv, trace.csv and metrics.json.
+void write_results(const RunResult& result, const std::filesystem::path& folder);
+/// Adds the report to those, unless report.enabled is false.
+void write_report(const RunResult& result, const std::filesystem::path& folder);
+/// Both. Pass the path of a StagedFolder to make the files appear together.
 void write_run(const RunResult& result, const std::filesystem::path& folder);
 
 struct StoredRun {

@@ -22,6 +22,7 @@ struct Selection {
   Index best = 0;                ///< the first, among equals
   /// The keys whose chosen number is the least or the greatest that was tried.
   std::vector<std::string> edges;
+  State state;  ///< the score of every fold, for Monitor::resume
 
   const std::vector<Setting>& chosen() const { return cells[best].settings; }
 };
@@ -39,5 +40,7 @@ std::string describe_choice(const Selection& selection);
 /// One sentence for each of Selection::edges.
 std::vector<std::string> edge_warnings(const Selection& selection);
 Value to_value(const Selection& selection);
+/// The inverse, without Selection::state.
+Selection to_selection(const Value& value);
 
 }  // namespace ilsvm

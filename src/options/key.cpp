@@ -233,6 +233,15 @@ Value keys_to_value(const std::vector<Key>& keys) {
   return tree;
 }
 
+void set_stored_keys(const std::vector<Key>& keys, const Value& tree) {
+  for (const Key& key : keys) {
+    const std::size_t dot = key.name.find('.');
+    const Value* stored = tree.find(key.name.substr(0, dot));
+    if (stored != nullptr && dot != std::string_view::npos) stored = stored->find(key.name.substr(dot + 1));
+    if (stored != nullptr) key.set(*stored);
+  }
+}
+
 void check_options(Options options) {
   for (const Key& key : option_keys(options)) key.set(key.get());
 }

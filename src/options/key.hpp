@@ -79,6 +79,9 @@ const Key& find_key(const std::vector<Key>& keys, std::string_view name, const V
 
 /// The keys' values as a map of sections.
 Value keys_to_value(const std::vector<Key>& keys);
+/// The inverse, for stored files: a key that the tree lacks keeps its value, and an entry that no key names
+/// is passed over.
+void set_stored_keys(const std::vector<Key>& keys, const Value& tree);
 
 std::vector<Key> general_keys(Options& options);
 std::vector<Key> amortized_keys(AmortizedOptions& options);

@@ -1,0 +1,68 @@
+#include "cli/console.hpp"
+#include "cli/model_arguments.hpp"
+#include "experiment/scoring.hpp"
+#include "io/store/json.hpp"
+
+namespace ilsvm::cli {
+namespace {
+
+Matrix<double> stacked(const std::vector<Matrix<double>>& parts) {
+  Index rows = 0;
+  for (const Matrix<double>& part : parts) rows += part.rows();
+  Matrix<double> all(rows, parts.front().cols());
+  double* next = all.data();
+  for (const Matrix<double>& part : parts) next = std::ranges::copy(part.flat(), next).out;
+  return all;
+}
+
+Targets joined_targets(std::vector<Targets> parts) {
+  Targets all{
+      .problem = parts.front().problem, .classes = parts.front().classes, .tasks = parts.front().tasks};
+  std::vector<Matrix<double>> values;
+  for (Targets& part : parts) {
+    for (Index i = 0; i < part.rows(); ++i) all.weights.push_back(part.weight(i));
+    all.task.insert(all.task.end(), part.task.begin(), part.task.end());
+    values.push_back(std::move(part.values));
+  }
+  all.values = stacked(values);
+  return all;
+}
+
+ExitStatus run_evaluate(const Arguments& arguments) {
+  const Model model = read_model_argument(arguments);
+  require_targets(model, arguments);
+  std::vector<Targets> truth;
+  std::vector<Matrix<double>> scores;
+  const ReadReport report =
+      stream_data_argument(arguments, model, /*with_targets=*/true, [&](const DataChunk& chunk) {
+        truth.push_back(chunk.targets);
+        scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before));
+      });
+  const Metrics metrics = assess(model, joined_targets(std::move(truth)), stacked(scores));
+  if (metrics.overall.empty()) throw InputError(arguments.value("DATA") + " has no row with a known target");
+  Value result = to_value(metrics.overall);
+  if (arguments.has("--details")) {
+    result.set("details",
+               details_to_value(metrics, with_unseen_classes(model.schema(), report.unseen_classes)));
+  }
+  print(to_json(result));
+  return kDone;
+}
+
+const Registration kEvaluate({
+    .name = "evaluate",
+    .rank = 40,
+    .summary = "Print a model's metrics on a labelled data file, as JSON",
+    .parameters = model_and_data_parameters(
+        {{"--details", "Add the metrics of each class, label, target and task", Parameter::Count::flag}}),
+    .details =
+        R"(Metrics are fractions, not percentages. A class that training never saw counts as a wrong answer.
+
+Examples:
+  ilsvm evaluate runs/iris/model.ilsvm test.csv
+  ilsvm evaluate runs/digits test-images.idx data.test_labels=test-labels.idx)",
+    .run = run_evaluate,
+});
+
+}  // namespace
+}  // namespace ilsvm::cli

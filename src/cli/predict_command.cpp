@@ -1,0 +1,65 @@
+#include "cli/console.hpp"
+#include "cli/model_arguments.hpp"
+#include "experiment/answer_table.hpp"
+#include "experiment/scoring.hpp"
+
+namespace ilsvm::cli {
+namespace {
+
+/// Columns that follow the answers: one for each class, label or target.
+struct NumberColumns {
+  std::string prefix;
+  Matrix<double> values;
+};
+
+std::string prediction_rows(const Schema& schema, const Matrix<double>& answers,
+                            const std::vector<NumberColumns>& extras, bool with_header) {
+  CsvWriter csv;
+  if (with_header) {
+    write_answer_headings(csv, schema, answers.cols());
+    for (const auto& [prefix, values] : extras) {
+      for (Index j = 0; j < values.cols(); ++j) csv.text(prefix + output_name(schema, j));
+    }
+    csv.end_row();
+  }
+  for (Index i = 0; i < answers.rows(); ++i) {
+    write_answers(csv, schema, answers.row(i));
+    for (const NumberColumns& extra : extras) {
+      for (const double value : extra.values.row(i)) csv.number(value);
+    }
+    csv.end_row();
+  }
+  return csv.take();
+}
+
+ExitStatus run_predict(const Arguments& arguments) {
+  const Model model = read_model_argument(arguments);
+  require_targets(model, arguments);
+  stream_data_argument(arguments, model, /*with_targets=*/false, [&](const DataChunk& chunk) {
+    const Matrix<double> scores = finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before);
+    std::vector<NumberColumns> extras;
+    if (arguments.has("--scores")) extras.push_back({"score_", scores});
+    if (arguments.has("--probabilities")) extras.push_back({"probability_", model.probabilities(scores)});
+    print(prediction_rows(model.schema(), model.decide(scores), extras, chunk.rows_before == 0));
+  });
+  return kDone;
+}
+
+const Registration kPredict({
+    .name = "predict",
+    .rank = 20,
+    .summary = "Print a model's answers for a data file, as CSV",
+    .parameters = model_and_data_parameters(
+        {{"--scores", "Add the score of each class, label or target", Parameter::Count::flag},
+         {"--probabilities", "Add calibrated probabilities; train with model.probabilities=true",
+          Parameter::Count::flag}}),
+    .details =
+        R"(Prints a header, then one row for each row of DATA, with your own label names. DATA needs no target.
+
+Example:
+  ilsvm predict runs/iris/model.ilsvm new.csv --scores > answers.csv)",
+    .run = run_predict,
+});
+
+}  // namespace
+}  // namespace ilsvm::cli

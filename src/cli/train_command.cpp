@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "cli/command.hpp"
+#include "cli/config_arguments.hpp"
+#include "cli/console.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/progress_display.hpp"
+#include "experiment/run_files.hpp"
+#include "ilsvm/experiment.hpp"
+
+namespace ilsvm::cli {
+namespace {
+
+/// The text as one word of a shell command.
+std::string shell_word(const std::string& text) {
+  constexpr std::string_view kHarmless =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./=";
+  if (text.find_first_not_of(kHarmless) == std::string::npos) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+/// Shows a run's progress, and turns a signal into the exception that makes it save a checkpoint.
+class TrainingView {
+ public:
+  TrainObserver observer() {
+    return {.on_iteration = [this](const ProgressEvent& event) { return on_iteration(event); },
+            .note = note,
+            .warn = warn,
+            .on_download = [this](const std::string& file, double bytes,
+                                  double total) { on_download(file, bytes, total); },
+            .on_start =
+                [this](const std::filesystem::path& folder) {
+                  folder_ = folder;
+                  catch_interrupts();
+                }};
+  }
+
+ private:
+  bool on_iteration(const ProgressEvent& event) {
+    if (interrupted()) {
+      throw std::runtime_error(
+          "interrupted, and a checkpoint is saved. To go on:\n  ilsvm train --resume --out " +
+          shell_word(folder_.string()));
+    }
+    const Iteration& iteration = event.iteration;
+    std::string detail;
+    if (iteration.objective.total() != 0)
+      detail = fmt::format("objective {:.6g}", iteration.objective.total());
+    if (iteration.active_features > 0) detail += fmt::format("  {} features", iteration.active_features);
+    display_.update(event.stage, iteration.number, event.limit, detail);
+    return true;
+  }
+
+  void on_download(const std::string& file, double bytes, double total) {
+    catch_interrupts();
+    if (interrupted()) throw std::runtime_error("interrupted");
+    display_.update("fetching " + file, static_cast<Index>(bytes / 1e3), static_cast<Index>(total / 1e3),
+                    "kB");
+  }
+
+  ProgressDisplay display_;
+  std::filesystem::path folder_;
+};
+
+std::string run_summary(const TrainedRun& run) {
+  std::string text;
+  const auto add_line = [&text](std::string_view name, std::string_view rest) {
+    text += fmt::format("{:<7}{}\n", name, rest);
+  };
+  for (const char* part : {"train", "test"}) {
+    const Value* metrics = run.metrics.find(part);
+    if (metrics == nullptr) continue;
+    std::string figures;
+    for (const auto& [name, value] : metrics->entries()) {
+      const double number = value.number();
+      figures += std::abs(number) < 1e-3 && number != 0 ? fmt::format("  {} {:.3g}", name, number)
+                                                        : fmt::format("  {} {:.4f}", name, number);
+    }
+    add_line(part, figures.substr(2));
+  }
+  const Value& metrics = run.metrics;
+  const std::string& termination = metrics.at("termination").text();
+  add_line("fit", fmt::format("{} after {} iterations, in {:.2f} s, with {} active features",
+                              termination == "iteration_limit" ? "not converged" : termination,
+                              metrics.at("iterations").text(), metrics.at("seconds").at("fit").number(),
+                              metrics.at("active_features").text()));
+  add_line("model", (run.folder / run_files::kModel).string());
+  if (std::filesystem::exists(run.folder / run_files::kReport))
+    add_line("report", (run.folder / run_files::kReport).string());
+  return text;
+}
+
+TrainRequest train_request(const Arguments& arguments) {
+  TrainRequest request{.resume = arguments.has("--resume"), .overwrite = arguments.has("--overwrite")};
+  if (arguments.has("--out")) {
+    request.folder = arguments.value("--out");
+    if (request.folder.empty()) throw InputError("--out is empty; it takes a folder");
+  }
+  if (arguments.has("--checkpoint-every")) {
+    request.checkpoint_seconds =
+        Value(arguments.value("--checkpoint-every")).with_origin({"--checkpoint-every"}).number();
+  }
+  return request;
+}
+
+ExitStatus run_train(const Arguments& arguments) {
+  TrainRequest request = train_request(arguments);
+  ConfigArguments given = read_config_arguments(arguments);
+  request.name = given.name;
+  if (request.resume && !request.folder.empty() && !arguments.has("CONFIG"))
+    given.config = interrupted_config(request.folder);
+  const TrainedRun run = train(given.config, request, TrainingView().observer());
+  print(run_summary(run));
+  return kDone;
+}
+
+const Registration kTrain({
+    .name = "train",
+    .rank = 10,
+    .summary = "Fit a model and write a run's folder",
+    .parameters =
+        {{"CONFIG", "A YAML config; optional when KEY=VALUE says it all", Parameter::Count::optional},
+         {"KEY=VALUE", "Overrides a dotted key; `ilsvm keys` lists them", Parameter::Count::any},
+         {"--out", "The run's folder (default: runs/NAME-DATE-TIME)", Parameter::Count::optional, "DIR"},
+         {"--resume", "Go on from the checkpoint of an interrupted run", Parameter::Count::flag},
+         {"--overwrite", "Replace a run that the folder already holds", Parameter::Count::flag},
+         {"--checkpoint-every",
+          fmt::format("How often to save a checkpoint (default: {})", TrainRequest().checkpoint_seconds),
+          Parameter::Count::optional, "SECONDS"}},
+    .details =
+        R"(The folder receives config.yaml, model.ilsvm, predictions.csv, trace.csv, metrics.json and report.html.
+Without data.test, a part of the training rows is held out for testing. Ctrl-C saves a checkpoint.
+
+Examples:
+  ilsvm train data.train=iris.csv data.target=species
+  ilsvm train data.name=yeast model.type=mt-ilsvm --out runs/yeast
+  ilsvm train config.yaml 'select.grid={model.C: [0.1, 1, 10]}'
+  ilsvm train --resume --out runs/yeast)",
+    .run = run_train,
+});
+
+}  // namespace
+}  // namespace ilsvm::cli

@@ -1,0 +1,1 @@
+include(src/experiment/sweep/source_digest.cmake OPTIONAL)

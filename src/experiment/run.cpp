@@ -1,0 +1,216 @@
+#include "experiment/run.hpp"
+
+#include <map>
+
+#include "experiment/scoring.hpp"
+#include "experiment/stopwatch.hpp"
+#include "ilsvm/version.hpp"
+#include "io/formats/checksum.hpp"
+#include "io/store/json.hpp"
+#include "numeric/parallel.hpp"
+#include "options/config_keys.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Passes messages on, and keeps them for metrics.json.
+class MessageLog {
+ public:
+  explicit MessageLog(MessageSink sink) : sink_(std::move(sink)) {}
+
+  void add(const std::string& message) {
+    kept_.append(message);
+    if (sink_) sink_(message);
+  }
+  void add(const std::vector<std::string>& messages) {
+    for (const std::string& message : messages) add(message);
+  }
+  const Value& kept() const { return kept_; }
+
+ private:
+  MessageSink sink_;
+  Value kept_ = Value::list();
+};
+
+/// Gives selection and the fit a monitor each, and joins what they save into the one state of the run.
+class RunStages {
+ public:
+  RunStages(const Monitor& outer, MessageLog& warnings) : outer_(outer), warnings_(warnings) {
+    if (outer.resume == nullptr) return;
+    for (const char* stage : {kSelection, kFit}) resumed_[stage] = outer.resume->part(stage);
+    saved_ = resumed_;
+  }
+
+  static constexpr const char* kSelection = "selection";
+  static constexpr const char* kFit = "fit";
+
+  Monitor monitor(const char* stage) {
+    Monitor inner{.warn = [this](const std::string& message) { warnings_.add(message); }};
+    if (!resumed_[stage].arrays().empty()) inner.resume = &resumed_[stage];
+    if (!outer_.on_iteration) return inner;
+    inner.on_iteration = [this, stage](const ProgressEvent& event) {
+      const auto save = [&] {
+        if (event.save) keep(stage, event.save());
+        return joined();
+      };
+      return outer_.on_iteration({event.stage, event.iteration, event.limit, save});
+    };
+    return inner;
+  }
+
+  void keep(const char* stage, State state) { saved_[stage] = std::move(state); }
+
+ private:
+  State joined() const {
+    State all;
+    for (const auto& [stage, state] : saved_) all.put(stage, state);
+    return all;
+  }
+
+  const Monitor& outer_;
+  MessageLog& warnings_;
+  std::map<std::string, State> resumed_;
+  std::map<std::string, State> saved_;
+};
+
+std::optional<Selection> run_selection(const Config& config, const Dataset& train, const RunContext& context,
+                                       RunStages& stages) {
+  if (context.selection != nullptr) return *context.selection;
+  if (config.select.grid.empty()) return std::nullopt;
+  Selection selection = select_settings(config, train, stages.monitor(RunStages::kSelection));
+  stages.keep(RunStages::kSelection, selection.state);
+  return selection;
+}
+
+Config reproducing_config(Config config, const Model& model) {
+  const std::optional<Index> threads = config.options.threads;
+  config.options = model.options();
+  config.options.threads = threads;
+  config.select = {};
+  config.sweep = {};
+  return config;
+}
+
+/// Fills in the answers and the metrics of the training and test rows. Returns the tables of the latter or,
+/// without any, of the former.
+Value assess_run(RunResult& result) {
+  const Model& model = result.fit.model;
+  Value details = Value::map();
+  if (model.schema().problem == Problem::unsupervised) return details;
+  const auto assess_part = [&](std::string_view name, const Dataset& part) {
+    const Matrix<double> scores = finite_scores(model, part.rows, part.targets);
+    const Metrics metrics = assess(model, part.targets, scores);
+    result.answers = model.decide(scores);
+    if (metrics.overall.empty()) return;
+    result.metrics.set(name, to_value(metrics.overall));
+    details = details_to_value(metrics, with_unseen_classes(model.schema(), result.unseen_classes));
+  };
+  assess_part("train", result.data.train);
+  if (result.data.test) assess_part("test", *result.data.test);
+  return details;
+}
+
+void record_fit(const Fit& fit, Value& metrics) {
+  const Summary& summary = fit.summary;
+  metrics.set("active_features", summary.active_features);
+  metrics.set("termination", to_string(summary.termination));
+  metrics.set("iterations", summary.trace.size());
+  if (!summary.trace.empty()) {
+    const Objective& last = summary.trace.back().objective;
+    metrics.set("objective", Value::map({{"total", last.total()},
+                                         {"kl", last.kl},
+                                         {"likelihood", last.likelihood},
+                                         {"weights", last.weights},
+                                         {"margin", last.margin}}));
+  }
+  Value& learned = metrics.set("learned", Value::map());
+  for (const auto& [name, value] : fit.model.posterior().learned) learned.set(name, value);
+}
+
+void record_data(const LoadedData& loaded, const RunData& data, Value& metrics) {
+  metrics.set("rows", Value::map({{"train", data.train.rows.rows()},
+                                  {"labelled", data.train.targets.labelled_rows().size()},
+                                  {"test", data.test ? data.test->rows.rows() : 0}}));
+  Value files = Value::list();
+  for (const SourceFile& file : loaded.files) {
+    files.append(Value::map({{"path", file.path.string()}, {"sha256", file.sha256}}));
+  }
+  Config decided;
+  decided.data.problem = data.train.schema.problem;
+  metrics.set("data", Value::map({{"problem", decided.get("data.problem")},
+                                  {"inputs", data.train.rows.cols()},
+                                  {"missing_inputs", loaded.report.missing_inputs},
+                                  {"unseen_categories", loaded.report.unseen_categories},
+                                  {"files", std::move(files)}}));
+}
+
+void record_provenance(const Config& config, const LoadedData& data, Value& metrics) {
+  metrics.set("version", version());
+  metrics.set("commit", commit());
+  metrics.set("seed", config.options.seed);
+  metrics.set("fingerprint", fingerprint(run_identity(config, data)));
+}
+
+}  // namespace
+
+RunResult run(const Config& config, const LoadedData& data, const RunContext& context) {
+  const ThreadLimit limit(config.options.threads);
+  MessageLog notes(context.note);
+  MessageLog warnings(context.monitor.warn);
+  RunStages stages(context.monitor, warnings);
+  notes.add(data.report.notes);
+  warnings.add(data.report.warnings);
+
+  const Stopwatch fitting;
+  RunData rows = sample_run(data, config.data, config.options.seed);
+  notes.add(rows.notes);
+  Config chosen = config;
+  const std::optional<Selection> selection = run_selection(config, rows.train, context, stages);
+  const double select_seconds = fitting.seconds();
+  if (selection) {
+    chosen.set(selection->chosen());
+    notes.add(describe_choice(*selection));
+    warnings.add(edge_warnings(*selection));
+  }
+  Fit fitted = fit_before_test(rows.train, rows.test ? &*rows.test : nullptr, chosen.options,
+                               stages.monitor(RunStages::kFit));
+  Value seconds = Value::map({{"load", context.load_seconds}, {"fit", fitting.seconds()}});
+  if (selection) seconds.set("select", select_seconds);
+
+  const Stopwatch predicting;
+  RunResult result{.config = reproducing_config(chosen, fitted.model),
+                   .data = std::move(rows),
+                   .fit = std::move(fitted),
+                   .unseen_classes = data.report.unseen_classes};
+  Value details = assess_run(result);
+  seconds.set("predict", predicting.seconds());
+
+  Value& metrics = result.metrics;
+  record_fit(result.fit, metrics);
+  metrics.set("seconds", std::move(seconds));
+  if (selection) metrics.set("selection", to_value(*selection));
+  record_data(data, result.data, metrics);
+  metrics.set("notes", notes.kept());
+  metrics.set("warnings", warnings.kept());
+  record_provenance(config, data, metrics);
+  metrics.set("details", std::move(details));
+  return result;
+}
+
+Value run_identity(const Config& config, const LoadedData& data) {
+  Value identity = Value::map();
+  Config copy = config;
+  for (const Key& key : config_keys(copy)) {
+    if (key.name == "threads" || key.name.starts_with("sweep.") || key.name.starts_with("report.")) continue;
+    // The checksums stand for the folders, so that data may move.
+    if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
+    identity.set(key.name, key.get());
+  }
+  Value& checksums = identity.set("data checksums", Value::list());
+  for (const SourceFile& file : data.files) checksums.append(file.sha256);
+  return identity;
+}
+
+std::string fingerprint(const Value& identity) { return sha256(to_json(identity)); }
+
+}  // namespace ilsvm

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <set>
+
+#include "experiment/checkpoint_keeper.hpp"
+#include "experiment/run.hpp"
+#include "experiment/run_files.hpp"
+#include "experiment/run_folder.hpp"
+#include "experiment/stopwatch.hpp"
+#include "ilsvm/experiment.hpp"
+#include "ilsvm/model_file.hpp"
+#include "io/store/checkpoint.hpp"
+#include "io/store/json.hpp"
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+namespace {
+
+void tell(const MessageSink& sink, const std::string& message) {
+  if (sink) sink(message);
+}
+
+std::filesystem::path latest_interrupted(const TrainRequest& request, const Value& identity) {
+  std::set<std::filesystem::path, std::greater<>> candidates;
+  std::error_code no_runs;
+  for (const auto& entry : std::filesystem::directory_iterator(kRunsFolder, no_runs)) {
+    if (entry.path().filename().string().starts_with(request.name + "-")) candidates.insert(entry.path());
+  }
+  for (const std::filesystem::path& folder : candidates) {
+    try {
+      if (identity_difference(load_checkpoint(folder / run_files::kCheckpoint), identity).empty())
+        return folder;
+    } catch (const InputError&) {
+      continue;  // finished, or not one to go on from
+    }
+  }
+  throw InputError(fmt::format(
+      "{}/ holds no unfinished run of these settings and data; name its folder with --out", kRunsFolder));
+}
+
+State resumed_state(const RunFolder& folder, const Value& identity) {
+  Checkpoint stored = load_checkpoint(folder.checkpoint_path());
+  const std::string difference = identity_difference(stored, identity);
+  if (!difference.empty()) {
+    throw InputError(fmt::format("cannot resume '{}': that run had {}", folder.path().string(), difference));
+  }
+  return std::move(stored.state);
+}
+
+/// The folder's finished run, if it is this one.
+std::optional<TrainedRun> finished_run(const std::filesystem::path& folder, const Value& identity) {
+  if (!has_run(folder)) return std::nullopt;
+  Value metrics = read_json(folder / run_files::kMetrics);
+  const Value* stored = metrics.find("fingerprint");
+  if (stored == nullptr || !stored->is(fingerprint(identity))) return std::nullopt;
+  return TrainedRun{folder, load_model(folder / run_files::kModel), std::move(metrics)};
+}
+
+/// Nothing in the folder changes until the results are safely written. They survive a failure of the report.
+void publish_run(const RunResult& result, const RunFolder& folder) {
+  const StagedFolder staged(folder.path() / "results");
+  write_results(result, staged.path());
+  try {
+    write_report(result, staged.path());
+  } catch (const std::exception& error) {
+    folder.publish(staged);
+    throw std::runtime_error(fmt::format("the results are in '{}', but the report failed: {}",
+                                         folder.path().string(), error.what()));
+  }
+  folder.publish(staged);
+}
+
+}  // namespace
+
+TrainedRun train(const Config& config, const TrainRequest& request, const TrainObserver& observer) {
+  check_selection(config);
+  if (!config.sweep.empty())
+    tell(observer.note, "this is a single run; `ilsvm sweep` runs the config's sweep");
+  std::optional<RunFolder> folder;
+  if (!request.folder.empty()) folder.emplace(request.folder);
+  if (folder && !request.resume && !request.overwrite) folder->require_vacant();
+
+  const ThreadLimit limit(config.options.threads);
+  const Stopwatch loading;
+  const LoadedData data = load_data(config.data, observer.on_download);
+  const double load_seconds = loading.seconds();
+  if (request.resume && std::ranges::count(data.files, "", &SourceFile::sha256) > 0) {
+    throw InputError("cannot resume with data from a pipe, which may have changed; save it to a file");
+  }
+  Checkpoint start{config.to_value(), run_identity(config, data)};
+  if (!folder && request.resume) folder.emplace(latest_interrupted(request, start.identity));
+  if (!folder) folder.emplace(make_fresh_folder(request.name), /*fresh=*/true);
+
+  if (request.resume && folder->has_checkpoint()) {
+    start.state = resumed_state(*folder, start.identity);
+    tell(observer.note, fmt::format("resuming the run in '{}'", folder->path().string()));
+  } else if (auto finished = request.resume ? finished_run(folder->path(), start.identity) : std::nullopt) {
+    tell(observer.note, fmt::format("the run in '{}' has already finished", folder->path().string()));
+    return *std::move(finished);
+  } else if (!request.overwrite) {
+    folder->require_vacant();
+  }
+
+  if (observer.on_start) observer.on_start(folder->path());
+  // A checkpoint is there from the start, so that whatever a killed run leaves is known to be its own.
+  if (start.state.arrays().empty()) save_checkpoint(start, folder->checkpoint_path());
+  CheckpointKeeper keeper(folder->checkpoint_path(), std::move(start), request.checkpoint_seconds,
+                          {observer.on_iteration, observer.warn});
+  try {
+    RunResult result = run(config, data, {keeper.monitor(), observer.note, load_seconds});
+    publish_run(result, *folder);
+    return {folder->path(), result.fit.model, std::move(result.metrics)};
+  } catch (...) {
+    if (!keeper.has_saved()) folder->remove_checkpoint();
+    throw;
+  }
+}
+
+Config interrupted_config(const std::filesystem::path& folder) {
+  if (has_run(folder) && !std::filesystem::exists(folder / run_files::kCheckpoint)) {
+    throw InputError(fmt::format("the run in '{}' has already finished", folder.string()));
+  }
+  Config config;
+  config.set(flatten_settings(load_checkpoint(folder / run_files::kCheckpoint).config));
+  return config;
+}
+
+}  // namespace ilsvm

@@ -7,9 +7,9 @@
 
 namespace ilsvm {
 
-/// A convex regulariser l(r) of one residual r, which is how far an expectation falls short of its target:
-/// 1 - margin for classes and labels, and target - prediction for regression. Every model and solver takes
-/// its loss through this class, and may call it from several threads. See docs/regbayes.md.
+/// A convex regulariser l(r) >= 0 of one residual r, which is how far an expectation falls short of its
+/// target: 1 - margin for classes and labels, and target - prediction for regression. Every model and solver
+/// takes its loss through this class, and may call it from several threads. See docs/regbayes.md.
 class Loss {
  public:
   enum class Kind { margin, regression };
@@ -20,7 +20,7 @@ class Loss {
   virtual double value(double residual) const = 0;
   /// Any subgradient.
   virtual double derivative(double residual) const = 0;
-  /// l*(u) = sup_r (u r - l(r)). It is asked only for u between the least and the greatest derivative.
+  /// l*(u) = sup_r (u r - l(r)). It is asked only at 0 and between the least and the greatest derivative.
   virtual double conjugate(double dual) const = 0;
 
   /// The dual coordinate step: the u that maximises

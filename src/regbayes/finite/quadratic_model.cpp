@@ -1,0 +1,104 @@
+#include "regbayes/finite/quadratic_model.hpp"
+
+#include "numeric/linear_algebra.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Coordinate steps find which duals rest on a bound or a kink. They crawl when constraints are nearly
+/// collinear, as moments are, so they alternate with joint steps in the other duals.
+struct QuadraticModel {
+  std::vector<double> w;
+  std::vector<double> slope;  ///< of the quadratic, at w
+  const Matrix<double>& hessian;
+  std::span<const Penalty> penalties;
+
+  Index size() const { return hessian.rows(); }
+
+  double coordinate_optimum(Index j, double push = 0) const {
+    return penalties[j].dual_step(w[j], slope[j] + push, hessian(j, j));
+  }
+
+  void move(Index j, double to) {
+    const double change = to - w[j];
+    w[j] = to;
+    for (Index k = 0; change != 0 && k < size(); ++k) slope[k] -= hessian(j, k) * change;
+  }
+
+  /// Returns the squared length of its steps.
+  double sweep() {
+    double length = 0;
+    for (Index j = 0; j < size(); ++j) {
+      const double to = coordinate_optimum(j);
+      length += hessian(j, j) * (to - w[j]) * (to - w[j]);
+      move(j, to);
+    }
+    return length;
+  }
+
+  /// How readily a dual follows its slope: 1 where its conjugate is straight, and 0 on a bound or a kink.
+  double freedom(Index j) const {
+    const double reach = 1e-6 * (std::abs(w[j]) + 1 / penalties[j].scale);
+    const double push = reach * hessian(j, j);
+    const double share = (coordinate_optimum(j, push) - coordinate_optimum(j, -push)) / (2 * reach);
+    return share > 1 - 1e-8 ? 1 : share;
+  }
+
+  /// Newton's step towards the point where no coordinate step moves.
+  std::vector<double> joint_direction() const {
+    std::vector<double> freedoms(size());
+    for (Index j = 0; j < size(); ++j) freedoms[j] = freedom(j);
+    const auto is_free = [&](Index j) { return freedoms[j] > 1e-8; };
+    Matrix<double> system(size(), size());
+    Matrix<double> pull(size(), 1);
+    for (Index j = 0; j < size(); ++j) {
+      for (Index k = 0; k < size(); ++k) system(j, k) = is_free(j) && is_free(k) ? hessian(j, k) : 0;
+      system(j, j) = hessian(j, j) * (1 + 1e-14) / (is_free(j) ? freedoms[j] : 1);
+      if (is_free(j)) pull(j, 0) = system(j, j) * (coordinate_optimum(j) - w[j]);
+    }
+    const Matrix<double> direction = solve_positive_definite(system, pull);
+    return {direction.flat().begin(), direction.flat().end()};
+  }
+
+  /// Moves along a direction, within the conjugates' domains, if that raises the model.
+  bool try_step(std::span<const double> direction, double length) {
+    constexpr double kImmovable = 1e100;
+    QuadraticModel trial = *this;
+    for (Index j = 0; j < size(); ++j) {
+      if (direction[j] != 0)
+        trial.move(j, penalties[j].dual_step(w[j] + length * direction[j], 0, kImmovable));
+    }
+    double rise = 0;
+    for (Index j = 0; j < size(); ++j) {
+      rise += (trial.w[j] - w[j]) * (slope[j] + trial.slope[j]) / 2 -
+              (penalties[j].conjugate(trial.w[j]) - penalties[j].conjugate(w[j]));
+    }
+    if (!(rise > 0)) return false;
+    w = std::move(trial.w);
+    slope = std::move(trial.slope);
+    return true;
+  }
+};
+
+}  // namespace
+
+std::vector<double> maximise_quadratic_model(std::vector<double> w, std::vector<double> slope,
+                                             const Matrix<double>& hessian,
+                                             std::span<const Penalty> penalties) {
+  constexpr int kMostRounds = 50;
+  constexpr int kSweepsPerRound = 30;
+  constexpr double kShortestStep = 1e-15;
+  QuadraticModel model{std::move(w), std::move(slope), hessian, penalties};
+  const double negligible = 1e-20 * model.sweep();
+  for (int round = 0; round < kMostRounds; ++round) {
+    for (int sweep = 0; sweep < kSweepsPerRound; ++sweep) {
+      if (model.sweep() <= negligible) return std::move(model.w);
+    }
+    const std::vector<double> direction = model.joint_direction();
+    double length = 1;
+    while (length > kShortestStep && !model.try_step(direction, length)) length /= 2;
+  }
+  return std::move(model.w);
+}
+
+}  // namespace ilsvm

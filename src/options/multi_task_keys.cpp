@@ -13,6 +13,10 @@ std::vector<Key> multi_task_keys(MultiTaskOptions& options) {
        &options.bias_feature,
        "The constant feature whose weight is each task's bias. auto follows the length of a row's features.",
        {.most = 1e30}},
+      {"multi_task.input_scale", &options.input_scale,
+       "Multiplies the inputs that model.append_inputs adds; the paper has 1. auto keeps the latent "
+       "features, which are sums of inputs, from drowning them.",
+       kPositive},
       {"multi_task.max_features",
        &options.max_features,
        "A learned truncation grows no further than this. auto follows the number of values in a row.",

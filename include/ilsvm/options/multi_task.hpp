@@ -10,6 +10,7 @@ namespace ilsvm {
 struct MultiTaskOptions {
   std::optional<double> noise_share;  ///< 0 is `estimated`
   std::optional<double> bias_feature;
+  std::optional<double> input_scale;
   std::optional<Index> max_features;
 };
 

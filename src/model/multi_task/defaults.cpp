@@ -26,7 +26,8 @@ Options plain_multi_task_defaults(const Training& training) {
 }
 
 /// The likelihood holds each entry of psi with a force that grows as T / noise, and the margin pulls with
-/// 1 / beta. This is the beta at which the margin just overturns one entry for every few features.
+/// 1 / beta. This is the beta at which the margin overturns the weakest few at once. Others then follow, and
+/// from a start of many more, the features fit the training labels better and new ones worse.
 double balancing_beta(const JointPosterior& posterior) {
   const Matrix<float> fields = posterior.projection().fields();
   Matrix<float> ratios = posterior.margin_pull();
@@ -35,8 +36,7 @@ double balancing_beta(const JointPosterior& posterior) {
     ratios.data()[i] /= -std::copysign(std::max(std::abs(field), 1.0F), field);
   }
   const std::span<float> all = ratios.flat();
-  const auto rank =
-      all.begin() + std::min<Index>(ratios.size() - 1, static_cast<Index>(0.25 * ratios.cols()) + 1);
+  const auto rank = all.begin() + std::min<Index>(ratios.size() - 1, 1 + ratios.cols() / 50);
   std::ranges::nth_element(all, rank, std::greater());
   return *rank > 0 ? std::min<double>(*rank, 1) : 1;
 }
@@ -45,18 +45,23 @@ double balancing_beta(const JointPosterior& posterior) {
 
 Options multi_task_defaults(const Training& training) {
   Options options = plain_multi_task_defaults(training);
-  if (const Options* given = training.given; given != nullptr && given->model.C && given->model.beta &&
-                                             given->model.common_variance && given->model.append_inputs &&
-                                             given->multi_task.bias_feature) {
+  if (const Options* given = training.given;
+      given != nullptr && given->model.C && given->model.beta && given->model.common_variance &&
+      given->model.append_inputs && given->multi_task.bias_feature && given->multi_task.input_scale &&
+      (given->model.epsilon || !options.model.epsilon)) {
     return options;
   }
   const Training trial{training.inputs, training.margin, options, training.progress};
   const ProjectionModel model = projection_model(trial);
   Projection projection = label_free_projection(model, trial);
-  const auto [settings, append_inputs] = choose_task_svms(training.inputs.product(projection.psi()), trial);
+  const auto [settings, append_inputs, input_scale, typical_error] =
+      choose_task_svms(training.inputs.product(projection.psi()), trial);
+  // For Gaussian noise, epsilon is most efficient at 0.61 deviations, which is 0.9 of the median error.
+  if (typical_error) options.model.epsilon = 0.9 * *typical_error;
   options.model.C = settings.C;
   options.model.common_variance = settings.common_variance;
   options.model.append_inputs = append_inputs;
+  options.multi_task.input_scale = input_scale;
   options.multi_task.bias_feature = settings.bias_feature;
   if (training.given == nullptr || !training.given->model.beta) {
     constexpr double kRoughGap = 3e-2;

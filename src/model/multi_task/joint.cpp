@@ -30,7 +30,18 @@ std::vector<Index> living_features(ConstView psi) {
   return living;
 }
 
+std::optional<Inputs> appended_inputs(const Training& training) {
+  if (!*training.options.model.append_inputs) return {};
+  return scaled_inputs(training.inputs, *training.options.multi_task.input_scale);
+}
+
 }  // namespace
+
+Inputs scaled_inputs(const Inputs& inputs, double factor) {
+  std::vector<float> scale(inputs.cols());
+  add_scaled(static_cast<float>(factor), inputs.scale(), scale);
+  return {inputs.raw(), {inputs.centre().begin(), inputs.centre().end()}, std::move(scale)};
+}
 
 ProjectionModel projection_model(const Training& training) {
   const Options& options = training.options;
@@ -56,18 +67,19 @@ SvmSettings task_svm_settings(const Options& options) {
 Projection label_free_projection(const ProjectionModel& model, const Training& training) {
   const Options& options = training.options;
   const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
-  StructureSearch search;
-  if (!options.model.truncation) search.most_features = options.multi_task.max_features;
-  const auto most = static_cast<double>(std::max(features, search.most_features.value_or(0)));
+  const std::optional<Index> most_features =
+      options.model.truncation ? std::nullopt : options.multi_task.max_features;
+  const auto most = static_cast<double>(std::max(features, most_features.value_or(0)));
   require_memory(most * (56 * static_cast<double>(training.inputs.cols()) + 64 * most +
                          8 * static_cast<double>(training.inputs.rows())),
                  "MT-iLSVM's features");
   return search_structure(Projection::start(model, correlated_groups(model.scatter, features, options.seed)),
-                          search, training.progress);
+                          most_features, training.progress);
 }
 
 JointPosterior::JointPosterior(const Training& training, Projection projection, double gap)
     : training_(&training),
+      appended_(appended_inputs(training)),
       projection_(std::move(projection)),
       solver_(training.margin, task_svm_settings(training.options)),
       gap_(gap) {
@@ -79,6 +91,7 @@ JointPosterior::JointPosterior(const Training& training, Projection projection, 
 
 JointPosterior::JointPosterior(const Training& training, const ProjectionModel& model, const State& state)
     : training_(&training),
+      appended_(appended_inputs(training)),
       projection_(Projection::load(model, state.part("projection"))),
       solver_(training.margin, task_svm_settings(training.options)),
       solution_{.classifier = Classifier::load(state.part("classifier")),
@@ -87,7 +100,7 @@ JointPosterior::JointPosterior(const Training& training, const ProjectionModel& 
                 .dual = state.number("dual")},
       gap_(state.number("gap")),
       length_(static_cast<float>(state.number("length"))) {
-  const Index appended = *training.options.model.append_inputs ? training.inputs.cols() : 0;
+  const Index appended = appended_ ? appended_->cols() : 0;
   const Classifier& classifier = solution_.classifier;
   if (classifier.outputs != training.margin.outputs() ||
       classifier.weights.cols() != projection_.features() + appended) {
@@ -109,6 +122,15 @@ State JointPosterior::state() const {
   return state;
 }
 
+Classifier JointPosterior::classifier() const {
+  Classifier classifier = solution_.classifier;
+  const auto factor = static_cast<float>(*training_->options.multi_task.input_scale);
+  for (Index row = 0; row < classifier.weights.rows(); ++row) {
+    for (float& weight : classifier.weights.row(row).subspan(projection_.features())) weight *= factor;
+  }
+  return classifier;
+}
+
 Objective JointPosterior::objective() const {
   const double beta = *training_->options.model.beta;
   return {beta * projection_.kl(), beta * projection_.likelihood(), solution_.weight_term,
@@ -117,8 +139,7 @@ Objective JointPosterior::objective() const {
 
 SvmSolution JointPosterior::solve(const Projection& projection, const SvmStop& stop) {
   const Matrix<float> latent = training_->inputs.product(projection.psi());
-  return solver_.solve({latent, *training_->options.model.append_inputs ? &training_->inputs : nullptr},
-                       stop);
+  return solver_.solve({latent, appended_ ? &*appended_ : nullptr}, stop);
 }
 
 Matrix<float> JointPosterior::margin_pull() const {

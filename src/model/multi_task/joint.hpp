@@ -9,6 +9,8 @@ namespace ilsvm {
 // What a fit's filled-in options mean for MT-iLSVM.
 ProjectionModel projection_model(const Training& training);
 SvmSettings task_svm_settings(const Options& options);
+/// The inputs times `factor`, sharing their values.
+Inputs scaled_inputs(const Inputs& inputs, double factor);
 /// The features that the likelihood alone finds.
 Projection label_free_projection(const ProjectionModel& model, const Training& training);
 
@@ -29,6 +31,8 @@ class JointPosterior {
   Objective objective() const;
   const Projection& projection() const { return projection_; }
   const SvmSolution& solution() const { return solution_; }
+  /// The solution's classifier, for appended inputs as they are before multi_task.input_scale.
+  Classifier classifier() const;
   State state() const;
 
  private:
@@ -38,6 +42,7 @@ class JointPosterior {
   SvmSolution solve(const Projection& projection, const SvmStop& stop);
 
   const Training* training_;
+  std::optional<Inputs> appended_;
   Projection projection_;
   SvmSolver solver_;
   SvmSolution solution_;

@@ -99,7 +99,7 @@ Learned fit_multi_task(const Training& training) {
     termination = Termination::iteration_limit;
   }
   const Projection& projection = posterior.projection();
-  return {std::make_shared<ProjectionMap>(projection.psi()), solution.classifier,
+  return {std::make_shared<ProjectionMap>(projection.psi()), posterior.classifier(),
           describe_projection(projection), projection.active_features(), termination};
 }
 

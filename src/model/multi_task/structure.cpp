@@ -11,7 +11,9 @@
 namespace ilsvm {
 namespace {
 
-constexpr Index kMostRounds = 30;
+constexpr Index kMostRounds = 60;
+/// The search ends when a round gains less than this many nats for each input of each pair.
+constexpr double kLeastRoundGain = 5e-4;
 
 /// Inputs in a random order that favours those of large variance, without the constant ones.
 std::vector<Index> seed_inputs(const Scatter& scatter, Index seed) {
@@ -30,11 +32,16 @@ bool keep_if_lower(Projection& current, std::optional<Projection> trial) {
   return true;
 }
 
-/// Newborn features overlap, so they are judged after the deletions that they lead to.
-std::optional<Projection> grown(const Projection& projection, Index room) {
-  std::optional<Projection> larger = with_births(projection, room);
-  if (larger) keep_if_lower(*larger, with_deletions(*larger));
-  return larger;
+/// Moves that each gain alone may clash, so a batch that fails is tried again with fewer.
+void try_batches(Projection& projection, Index most,
+                 std::optional<Projection> (*move)(const Projection&, Index)) {
+  while (most > 0) {
+    std::optional<Projection> trial = move(projection, most);
+    if (!trial) return;
+    most = std::abs(trial->features() - projection.features()) / 4;
+    keep_if_lower(*trial, with_deletions(*trial));
+    if (keep_if_lower(projection, std::move(trial))) return;
+  }
 }
 
 }  // namespace
@@ -57,16 +64,18 @@ Matrix<float> correlated_groups(const Scatter& scatter, Index features, Index se
   return psi;
 }
 
-Projection search_structure(Projection projection, const StructureSearch& search, const Progress& progress) {
+Projection search_structure(Projection projection, std::optional<Index> most_features,
+                            const Progress& progress) {
   const Scatter& scatter = projection.model().scatter;
-  const double least_gain = search.tolerance * scatter.pairs() * static_cast<double>(scatter.inputs());
+  const double least_gain = kLeastRoundGain * scatter.pairs() * static_cast<double>(scatter.inputs());
   for (Index round = 0; round < kMostRounds; ++round) {
     progress.poll("finding features");
     const double before = projection.energy();
     keep_if_lower(projection, projection.with(projection.swept()));
-    if (search.most_features) {
+    if (most_features) {
       keep_if_lower(projection, with_deletions(projection));
-      keep_if_lower(projection, grown(projection, *search.most_features - projection.features()));
+      try_batches(projection, projection.features(), with_merges);
+      try_batches(projection, *most_features - projection.features(), with_births);
     }
     if (before - projection.energy() <= least_gain) break;
   }

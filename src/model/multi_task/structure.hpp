@@ -12,14 +12,9 @@ namespace ilsvm {
 /// start of Algorithm 2 the columns merge into a few.
 Matrix<float> correlated_groups(const Scatter& scatter, Index features, Index seed);
 
-struct StructureSearch {
-  /// Given, features are born and deleted, and births stop at this many. Otherwise their number stays.
-  std::optional<Index> most_features;
-  /// The search ends when a round gains less than this many nats for each input of each pair.
-  double tolerance = 1e-3;
-};
-
-/// Rounds of sweeps and moves, each kept only when the negative ELBO falls.
-Projection search_structure(Projection projection, const StructureSearch& search, const Progress& progress);
+/// Rounds of sweeps and moves, each kept only when the negative ELBO falls. Without `most_features`
+/// the number of features stays; with it they are deleted, merged and born, and births stop at that many.
+Projection search_structure(Projection projection, std::optional<Index> most_features,
+                            const Progress& progress);
 
 }  // namespace ilsvm

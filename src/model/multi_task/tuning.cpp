@@ -2,15 +2,19 @@
 
 #include <cmath>
 
+#include "ilsvm/metrics.hpp"
+#include "model/answers.hpp"
+#include "model/multi_task/joint.hpp"
 #include "model/validation.hpp"
 
 namespace ilsvm {
 namespace {
 
-constexpr Index kHeldOutRows = 700;
-/// A setting must beat the last by this much held-out quality, since a smaller gain is mostly noise.
-constexpr double kLeastTuningGain = 1e-3;
-constexpr Index kMostTuningSteps = 5;
+constexpr Index kHeldOutRows = 1200;
+constexpr Index kMostTuningSteps = 6;
+
+/// A small gain in held-out quality is mostly noise, unless little error is left.
+bool clearly_better(double quality, double than) { return quality > than + std::min(1e-3, (1 - than) / 100); }
 
 /// Where the search starts. C times the prior variance of a score does not depend on the features' scale.
 SvmSettings first_guess(const Features& features, const Training& training) {
@@ -22,11 +26,33 @@ SvmSettings first_guess(const Features& features, const Training& training) {
   // Tasks with rows of their own tend to be alike, and to differ most in their biases. Labels are often
   // rivals, so all of them together get a common part no larger than one's own.
   const double common = own_rows ? 16 : shared_rows > 1 ? 1 / static_cast<double>(shared_rows) : 0;
-  return {.C = 4 / (length * (1 + common)),
-          .bias_feature = std::sqrt(length) / (own_rows ? 1 : 3),
+  return {.C = 5 / (length * (1 + common)),
+          .bias_feature = std::sqrt(length) / (own_rows ? 1 : 5),
           .common_variance = common,
           .outputs_are_tasks = true,
           .seed = training.options.seed};
+}
+
+/// Micro-F1 is flat over a wide range of C, across which false alarms rise, so labels count accuracy as well.
+double tuning_quality(const HeldOutOutputs& held_out) {
+  const Targets& truth = held_out.truth();
+  if (truth.problem != Problem::multilabel) return held_out.quality();
+  const Metrics metrics =
+      evaluate(truth, decide_answers(truth.problem, Matrix<double>(held_out.outputs().view())));
+  return (metrics.find("f1_micro").value_or(0) + metrics.find("accuracy").value_or(0)) / 2;
+}
+
+std::optional<double> median_error(const HeldOutOutputs& held_out) {
+  if (held_out.truth().problem != Problem::regression) return {};
+  std::vector<double> errors;
+  for (Index i = 0; i < held_out.outputs().size(); ++i) {
+    const double error = held_out.truth().values.data()[i] - held_out.outputs().data()[i];
+    if (std::isfinite(error)) errors.push_back(std::abs(error));
+  }
+  if (errors.empty()) return {};
+  const auto middle = errors.begin() + std::ssize(errors) / 2;
+  std::ranges::nth_element(errors, middle);
+  return std::min(*middle, 1.0);
 }
 
 /// A hill climb over the logarithms of C and the common variance.
@@ -36,11 +62,14 @@ class SettingsClimb {
       : progress_(training.progress),
         best_(first_guess(features, training)),
         svms_(features, training.margin, best_, splits),
-        stop_{.gap = training.margin.targets().problem == Problem::regression ? 3e-3 : 3e-2, .passes = 100},
-        quality_(svms_.solve(best_.C, best_.common_variance, stop_).quality()) {}
+        // Noise makes up most of a regression's objective, so the same gap says less there.
+        stop_{.gap = training.margin.targets().problem == Problem::regression ? 3e-3 : 3e-2, .passes = 100} {
+    move_to(best_.C, best_.common_variance);
+  }
 
   const SvmSettings& best() const { return best_; }
   double quality() const { return quality_; }
+  std::optional<double> typical_error() const { return typical_error_; }
 
   /// Multiplies the two settings by these factors while that helps, or else divides them.
   void climb(double cost_factor, double common_factor) {
@@ -50,44 +79,53 @@ class SettingsClimb {
  private:
   bool walk(double cost_factor, double common_factor) {
     Index steps = 0;
-    for (; steps < kMostTuningSteps; ++steps) {
-      progress_.poll("choosing defaults");
-      const double C = best_.C * cost_factor;
-      const double common = best_.common_variance * common_factor;
-      const double quality = svms_.solve(C, common, stop_).quality();
-      // Towards a perfect fit the gains shrink with the error that is left.
-      if (!(quality > quality_ + kLeastTuningGain * std::min(1.0, 5 * (1 - quality_)))) break;
-      best_.C = C;
-      best_.common_variance = common;
-      quality_ = quality;
-    }
+    while (steps < kMostTuningSteps && move_to(best_.C * cost_factor, best_.common_variance * common_factor))
+      ++steps;
     return steps > 0;
+  }
+
+  /// Takes up the settings if they are better.
+  bool move_to(double C, double common_variance) {
+    progress_.poll("choosing C");
+    const HeldOutOutputs& held_out = svms_.solve(C, common_variance, stop_);
+    const double quality = tuning_quality(held_out);
+    if (!clearly_better(quality, quality_)) return false;
+    best_.C = C;
+    best_.common_variance = common_variance;
+    quality_ = quality;
+    typical_error_ = median_error(held_out);
+    return true;
   }
 
   const Progress& progress_;
   SvmSettings best_;
   HeldOutSvms svms_;
   SvmStop stop_;
-  double quality_;
+  double quality_ = -HUGE_VAL;
+  std::optional<double> typical_error_;
 };
 
 }  // namespace
 
 TaskSvmChoice choose_task_svms(ConstView latent, const Training& training) {
   const Features alone{latent};
-  const Features appended{latent, &training.inputs};
+  const double input_length = mean_squared_norm({latent.col_block({0, 0}), &training.inputs});
+  const double input_scale =
+      input_length > 0 ? std::sqrt(std::max(mean_squared_norm(alone) / input_length, 1.0)) : 1;
+  const Inputs scaled = scaled_inputs(training.inputs, input_scale);
+  const Features appended{latent, &scaled};
   const std::vector<Split> splits =
       validation_splits(training.margin.targets(), kHeldOutRows, training.options.seed);
-  if (splits.empty()) return {first_guess(appended, training), true};
+  if (splits.empty()) return {first_guess(appended, training), true, input_scale};
 
   SettingsClimb without_inputs(alone, training, splits);
   SettingsClimb with_inputs(appended, training, splits);
-  const bool append = with_inputs.quality() > without_inputs.quality() + kLeastTuningGain;
+  const bool append = clearly_better(with_inputs.quality(), without_inputs.quality());
   SettingsClimb& search = append ? with_inputs : without_inputs;
   // This moves weight between the tasks' own parts and the common one, whose C stays as it is.
   if (training.margin.targets().tasks > 1) search.climb(1.0 / 4, 4);
   search.climb(3, 1);
-  return {search.best(), append};
+  return {search.best(), append, input_scale, search.typical_error()};
 }
 
 }  // namespace ilsvm

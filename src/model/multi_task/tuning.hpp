@@ -8,6 +8,9 @@ namespace ilsvm {
 struct TaskSvmChoice {
   SvmSettings settings;
   bool append_inputs = false;
+  double input_scale = 1;
+  /// For regression: the median size of the held-out errors.
+  std::optional<double> typical_error = {};
 };
 
 /// Chooses on held-out training rows whether the inputs are appended to the `latent` features, then C and the

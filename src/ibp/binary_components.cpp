@@ -20,14 +20,27 @@ Matrix<double> mean_products(ConstView a, ConstView b) {
   });
 }
 
-std::vector<float> third_moments(ConstView columns) {
+template <int kPower>
+std::vector<float> column_moments(ConstView columns) {
   std::vector<float> moments(columns.cols);
   const float share = 1 / static_cast<float>(columns.rows);
   for (Index n = 0; n < columns.rows; ++n) {
     const float* row = columns.row(n).data();
-    for (Index k = 0; k < columns.cols; ++k) moments[k] += share * row[k] * row[k] * row[k];
+    for (Index k = 0; k < columns.cols; ++k) {
+      float term = share;
+      for (int i = 0; i < kPower; ++i) term *= row[k];
+      moments[k] += term;
+    }
   }
   return moments;
+}
+
+double median_contrast(ConstView columns) {
+  const std::vector<float> skew = column_moments<3>(columns);
+  std::vector<float> contrasts = column_moments<4>(columns);
+  for (Index k = 0; k < columns.cols; ++k) contrasts[k] -= skew[k] * skew[k];
+  std::ranges::sort(contrasts);
+  return contrasts[(columns.cols - 1) / 2];
 }
 
 /// The orthogonal matrix nearest to a, by the Newton-Schulz iteration, which needs only products.
@@ -50,7 +63,7 @@ Matrix<float> nearest_rotation(Matrix<float> a) {
 /// has c = 3, which overshoots on the rough contrast of a few hundred rows.
 Matrix<float> newton_step(ConstView white, const Matrix<float>& rotation) {
   Matrix<float> slopes = product(white, rotation);
-  const std::vector<float> skew = third_moments(slopes);
+  const std::vector<float> skew = column_moments<3>(slopes);
   for (Index n = 0; n < slopes.rows(); ++n) {
     float* s = slopes.row(n).data();
     for (Index k = 0; k < slopes.cols(); ++k) s[k] = s[k] * s[k] * (1.5F * skew[k] - s[k]);
@@ -59,6 +72,27 @@ Matrix<float> newton_step(ConstView white, const Matrix<float>& rotation) {
   constexpr float kDamped = 4.5F;
   add_scaled(kDamped, rotation.flat(), next.flat());
   return next;
+}
+
+std::optional<Matrix<float>> binary_rotation(const Matrix<float>& white, Random& random) {
+  constexpr Index kMultiplications = 5'000'000'000;
+  constexpr Index kStepsToJudge = 8;
+  constexpr double kSettled = 1e-5;
+  constexpr double kGaussianContrast = 3;
+  constexpr double kBinaryContrast = 2.6;
+  Matrix<float> rotation(white.cols(), white.cols());
+  random.fill_normal(rotation.flat());
+  rotation = nearest_rotation(std::move(rotation));
+  const Index steps = std::clamp<Index>(kMultiplications / (white.size() * white.cols()), 30, 300);
+  for (Index step = 1; step <= steps; ++step) {
+    Matrix<float> next = nearest_rotation(newton_step(white, rotation));
+    const double agreement = dot(next.flat(), rotation.flat()) / static_cast<double>(white.cols());
+    rotation = std::move(next);
+    if (1 - agreement < kSettled) break;
+    if (step == kStepsToJudge && median_contrast(product(white, rotation)) > kGaussianContrast) break;
+  }
+  if (median_contrast(product(white, rotation)) > kBinaryContrast) return std::nullopt;
+  return rotation;
 }
 
 }  // namespace
@@ -78,41 +112,24 @@ Whitened whiten(const Matrix<float>& columns) {
   return {product(columns, map), std::move(variances)};
 }
 
-Matrix<float> binary_components(ConstView white, Index seed) {
+std::optional<Matrix<float>> binary_components(ConstView white, Index seed) {
   constexpr Index kSampleRows = 4096;
-  constexpr Index kMultiplications = 5'000'000'000;
-  constexpr double kSettled = 1e-5;
-  if (white.cols < 2) return Matrix<float>(white);
+  if (white.cols == 0) return std::nullopt;
   Random random(seed, "binary components");
   const std::vector<Index> chosen = random.sample(white.rows, kSampleRows);
   Matrix<float> sample(std::ssize(chosen), white.cols);
   for (Index n = 0; n < sample.rows(); ++n) std::ranges::copy(white.row(chosen[n]), sample.row(n).begin());
+  const std::optional<Matrix<float>> rotation = binary_rotation(sample, random);
+  if (!rotation) return std::nullopt;
 
-  Matrix<float> rotation(white.cols, white.cols);
-  random.fill_normal(rotation.flat());
-  rotation = nearest_rotation(std::move(rotation));
-  const Index steps = std::clamp<Index>(kMultiplications / (sample.size() * white.cols), 30, 300);
-  for (Index step = 0; step < steps; ++step) {
-    Matrix<float> next = nearest_rotation(newton_step(sample, rotation));
-    const double agreement = dot(next.flat(), rotation.flat()) / static_cast<double>(white.cols);
-    rotation = std::move(next);
-    if (1 - agreement < kSettled) break;
-  }
-  return product(white, rotation);
-}
-
-void to_indicators(View columns) {
   // The two values of a standardised binary variable solve s^2 - E[s^3] s = 1.
-  constexpr float kSlope = 2;
-  const std::vector<float> skew = third_moments(columns);
-  const std::vector<float> no_offset(columns.cols);
-  parallel_blocks(columns.rows, kComponentRows, [&](Range rows) {
-    for (Index n = rows.begin; n < rows.end; ++n) {
-      float* s = columns.row(n).data();
-      for (Index k = 0; k < columns.cols; ++k) s[k] = std::copysign(kSlope, skew[k]) * (s[k] - skew[k] / 2);
-    }
-    sigmoid_rows(columns.row_block(rows), no_offset);
-  });
+  Matrix<float> components = product(white, *rotation);
+  const std::vector<float> skew = column_moments<3>(components);
+  for (Index n = 0; n < white.rows; ++n) {
+    float* s = components.row(n).data();
+    for (Index k = 0; k < white.cols; ++k) s[k] = std::copysign(1.0F, skew[k]) * (s[k] - skew[k] / 2);
+  }
+  return components;
 }
 
 }  // namespace ilsvm

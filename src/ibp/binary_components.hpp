@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "ilsvm/matrix.hpp"
@@ -14,13 +15,13 @@ struct Whitened {
 /// The principal components of some columns, without those that only rounding has left.
 Whitened whiten(const Matrix<float>& columns);
 
-/// Rotates white, centred columns so that each comes as close as it can to taking only two values.
-/// Every standardised variable has E[s^4] - E[s^3]^2 >= 1, and only two-valued ones reach 1 (Pearson). So
-/// this contrast, unlike skewness or kurtosis alone, finds a binary source however often it is on. It is
-/// lowered by the symmetric FastICA iteration (Hyvarinen 1999), on a sample of rows.
-Matrix<float> binary_components(ConstView white, Index seed);
-
-/// Turns each standardised column into the soft indicator of its rarer value.
-void to_indicators(View columns);
+/// Rotates white, centred columns so that each comes as close as it can to taking only two values, and shifts
+/// each so that it is positive at its rarer value. Returns nothing if most remain little closer than a
+/// Gaussian.
+///
+/// E[s^4] - E[s^3]^2 is 3 for a standard Gaussian, and has its least value, 1, just for two-valued variables
+/// (Pearson's inequality). So this contrast, unlike skewness or kurtosis alone, finds a binary source however
+/// often it is on. It is lowered by the symmetric FastICA iteration (Hyvarinen 1999), on a sample of rows.
+std::optional<Matrix<float>> binary_components(ConstView white, Index seed);
 
 }  // namespace ilsvm

@@ -5,6 +5,7 @@
 
 #include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
+#include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 #include "numeric/random.hpp"
 
@@ -102,10 +103,18 @@ Matrix<float> Residual::features(Index count) const {
   const ConstView white = components_.columns;
   const Range principal{0, std::min(count, white.cols)};
   const Range signal{0, std::min(count, signal_rank_)};
+  const std::optional<Matrix<float>> binary = binary_components(white.col_block(signal), seed_);
   Matrix<float> psi(white.rows, count);
-  copy(white.col_block(principal), psi.view().col_block(principal));
-  copy(binary_components(white.col_block(signal), seed_), psi.view().col_block(signal));
-  to_indicators(psi.view().col_block(principal));
+  parallel_blocks(white.rows, Coupling::kBlockRows, [&](Range rows) {
+    constexpr float kSlope = 2;
+    const View out = psi.view().row_block(rows).col_block(principal);
+    copy(white.row_block(rows).col_block(principal), out);
+    if (binary) copy(binary->view().row_block(rows), out.col_block(signal));
+    for (Index r = 0; r < out.rows; ++r) {
+      for (float& value : out.row(r)) value *= kSlope;
+    }
+    sigmoid_rows(out, std::vector<float>(out.cols));
+  });
   fill_random_cuts(components_, seed_, psi.view().col_block({principal.end, count}));
   return psi;
 }

@@ -14,8 +14,8 @@ class Residual {
 
   /// How many components stand above the largest that noise of equal variances would give.
   Index signal_rank() const { return signal_rank_; }
-  /// Values of psi for `count` new features: the binary components of the signal, then further principal
-  /// components, and, past the rank of X, cuts along random directions.
+  /// Values of psi for `count` new features: cuts of the signal's binary components, if it has any, then of
+  /// further principal components, and, past the rank of X, cuts along random directions.
   Matrix<float> features(Index count) const;
 
  private:

@@ -133,11 +133,14 @@ SvmStop Alternation::stop_within(double error) const {
 }
 
 SvmSolution Alternation::final_classifier(ConstView psi) {
+  constexpr Index kRowVisits = 5'000'000;
   const auto poll = [this](double, double, double) {
     training_.progress.poll("fitting the classifier");
     return true;
   };
-  supervision_.solve(psi, {.gap = 2e-3, .on_check = poll});
+  supervision_.solve(
+      psi,
+      {.gap = 2e-3, .passes = std::clamp<Index>(kRowVisits / model_.rows(), 100, 2000), .on_check = poll});
   return supervision_.solution();
 }
 

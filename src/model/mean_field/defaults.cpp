@@ -60,21 +60,24 @@ class Probe {
   const Options& options_;
 };
 
-/// Binary features describe only the part of X that is far from Gaussian noise, which may hold little of what
-/// the labels depend on. They suffice if they come close to a linear classifier of the inputs.
+/// Binary features describe only the part of X that is unlike Gaussian noise. That is a few bits of narrow
+/// inputs and little of sparse ones, and elsewhere it may miss what the labels depend on. So they stand alone
+/// only where a sample shows that they gain a fair share of what a linear classifier gains over a constant.
 bool features_suffice(const Training& training, const Options& options, std::vector<Index> labelled) {
+  constexpr Index kLeastInputs = 32;
   constexpr Index kLeastRows = 200;
   constexpr Index kMostRows = 2000;
-  constexpr double kAllowedShortfall = 0.3;
-  if (std::ssize(labelled) < kLeastRows || training.inputs.sparse()) return false;
+  constexpr double kFairShare = 1.0 / 3;
+  const Inputs& inputs = training.inputs;
+  if (inputs.sparse() || inputs.cols() < kLeastInputs || std::ssize(labelled) < kLeastRows) return false;
   Random(options.seed, "mean-field probe").shuffle(labelled);
   labelled.resize(std::min(std::ssize(labelled), kMostRows));
   const std::span<const Index> rows = labelled;
   const std::size_t held_out = rows.size() / 2;
   const Probe probe({training, rows.subspan(held_out)}, {training, rows.first(held_out)}, options);
-  const double linear = probe.loss_of_inputs();
-  const double allowance = kAllowedShortfall * std::min(linear, probe.loss_of_constant() - linear);
-  return probe.loss_of_features() < linear + allowance;
+  const double constant = probe.loss_of_constant();
+  const double linear_gain = constant - probe.loss_of_inputs();
+  return linear_gain > 0 && constant - probe.loss_of_features() > kFairShare * linear_gain;
 }
 
 }  // namespace

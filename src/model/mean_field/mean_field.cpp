@@ -113,10 +113,10 @@ Learned fit_mean_field(const Training& training) {
   SvmSolution solution = training.options.mean_field.refit
                              ? alternation.final_classifier(inference->apply_all(training.inputs))
                              : alternation.final_classifier(model.psi());
-  if (!solution.converged) {
+  constexpr double kHarmlessGap = 0.02;
+  if (const double gap = 1 - solution.dual / solution.primal(); gap > kHarmlessGap) {
     training.progress.warn(
-        fmt::format("the last SVM solve stopped at a relative duality gap of {:.2g}; lower model.C",
-                    1 - solution.dual / solution.primal()));
+        fmt::format("the last SVM solve stopped at a relative duality gap of {:.2g}; lower model.C", gap));
   }
   return {inference, std::move(solution.classifier), summarise_posterior(model), model.active(), termination};
 }

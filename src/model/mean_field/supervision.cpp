@@ -12,7 +12,8 @@ Supervision::Supervision(const Training& training, std::vector<float> centre)
       solver_(training.margin, {.C = *training.options.model.C,
                                 .latent_centre = centre_,
                                 .common_variance = *training.options.model.common_variance,
-                                .seed = training.options.seed}) {}
+                                .seed = training.options.seed}),
+      scores_(training.margin.rows(), training.margin.outputs()) {}
 
 Features Supervision::features(ConstView psi) const {
   return {psi, *training_.options.model.append_inputs ? &training_.inputs : nullptr};

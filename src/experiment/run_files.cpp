@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "experiment/answer_table.hpp"
+#include "experiment/reporting/run_report.hpp"
 #include "experiment/run.hpp"
 #include "experiment/scoring.hpp"
 #include "ilsvm/model_file.hpp"
@@ -86,7 +87,9 @@ void write_results(const RunResult& result, const std::filesystem::path& folder)
   write_file(folder / run_files::kMetrics, to_json(result.metrics));
 }
 
-void write_report(const RunResult& /*result*/, const std::filesystem::path& /*folder*/) {}
+void write_report(const RunResult& result, const std::filesystem::path& folder) {
+  if (result.config.report.enabled.value_or(true)) write_run_report(result, folder);
+}
 
 void write_run(const RunResult& result, const std::filesystem::path& folder) {
   write_results(result, folder);

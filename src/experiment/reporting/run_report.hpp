@@ -2,14 +2,14 @@
 
 #include <filesystem>
 
-#include "ilsvm/model.hpp"
-#include "ilsvm/options/report.hpp"
+#include "experiment/run.hpp"
 
 namespace ilsvm {
 
-/// Adds report.html, plots/ and tables/ to a run's folder, which already holds config.yaml, metrics.json and
-/// trace.csv. `test` may be null.
-void write_run_report(const std::filesystem::path& folder, const ReportOptions& options, const Model& model,
-                      const Dataset& train, const Dataset* test);
+/// Adds report.html, plots/ and tables/ to a folder.
+void write_run_report(const RunResult& run, const std::filesystem::path& folder);
+
+/// The same for a stored run. Reads its data again, and throws InputError if that has changed.
+void rewrite_run_report(const std::filesystem::path& folder);
 
 }  // namespace ilsvm

@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "experiment/reporting/run_sections.hpp"
+#include "experiment/reporting/wording.hpp"
+#include "experiment/scoring.hpp"
+#include "ilsvm/metrics.hpp"
+#include "numeric/random.hpp"
+#include "report/plot/plots.hpp"
+#include "report/text.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr Index kMostBars = 24;
+constexpr Index kMostConfusedClasses = 200;
+constexpr Index kMostScatteredRows = 600;
+constexpr Index kMostScatterPlots = 2;
+
+/// The rows that RunResult::answers is for.
+struct Judged {
+  const Targets& truth;
+  Schema schema;
+  std::string name;
+};
+
+void add_overall(report::Page& page, const Value& metrics) {
+  report::Table table{{"Metric"}};
+  std::vector<const Value*> columns;
+  for (const auto& [key, label] : {std::pair{"test", "Test"}, {"train", "Train"}}) {
+    const Value* column = metrics.find(key);
+    if (column == nullptr || !column->is_map() || column->entries().empty()) continue;
+    columns.push_back(column);
+    table.header.emplace_back(label);
+  }
+  if (columns.empty()) return;
+  for (const auto& entry : columns.front()->entries()) {
+    auto& row = table.rows.emplace_back(1, result_label(entry.name));
+    for (const Value* column : columns) {
+      const Value* value = column->find(entry.name);
+      row.emplace_back(report::format_number(
+          value == nullptr ? report::kNoValue : value->as_number().value_or(report::kNoValue)));
+    }
+  }
+  page.table({"Metrics", "Training rows are scored as new rows are, without their labels."}, table);
+}
+
+void add_confusion(report::Page& page, const Matrix<double>& confusion, const Judged& judged) {
+  if (confusion.size() == 0 || confusion.rows() > kMostConfusedClasses) return;
+  report::HeatMap map{.columns = report::category_axis("Answer", {}),
+                      .rows = report::category_axis("True class", {}),
+                      .values = confusion,
+                      .colours = {report::Ramp::sequential, 0, std::ranges::max(confusion.flat())},
+                      .format = "{:.0f}",
+                      .width = confusion.rows() > 12 ? 900 : report::kHalfWidth};
+  for (Index i = 0; i < confusion.rows(); ++i) map.rows.categories.push_back(output_name(judged.schema, i));
+  for (Index j = 0; j < confusion.cols(); ++j)
+    map.columns.categories.push_back(output_name(judged.schema, j));
+  page.figure({"Confusion matrix", "Counts of " + judged.name + "."}, map.draw());
+}
+
+void add_scatter(report::Page& page, const RunResult& run, const Judged& judged) {
+  const Matrix<double>& truth = judged.truth.values;
+  const std::vector<Index> rows =
+      Random(run.config.options.seed, "report scatter").sample(truth.rows(), kMostScatteredRows);
+  for (Index j = 0; j < std::min(truth.cols(), kMostScatterPlots); ++j) {
+    const std::string name = output_name(judged.schema, j);
+    report::Series points{.style = report::Series::Style::points};
+    for (const Index row : rows) points.data.push_back({truth(row, j), run.answers(row, j)});
+    page.figure(
+        {"Answers for " + name, fmt::format("{} of the {}.", rows.size(), judged.name)},
+        report::LinePlot{.x = {"True value"}, .y = {"Answer"}, .series = {points}, .diagonal = true}.draw());
+  }
+}
+
+double value_in(const MetricRow& row, const std::string& name) {
+  const auto found = std::ranges::find(row.metrics, name, &Metric::name);
+  return found == row.metrics.end() ? report::kNoValue : found->value;
+}
+
+/// Metrics for each class, label, target or task.
+struct Breakdown {
+  const std::vector<MetricRow>& rows;
+  std::string noun;
+  std::function<std::string(Index)> name;
+  std::string plotted;  ///< the metric to draw
+};
+
+/// A few rows get bars. Many get points, against their support.
+report::Svg draw_breakdown(const Breakdown& part) {
+  const bool few = std::ssize(part.rows) <= kMostBars;
+  std::vector<std::string> names;
+  report::Series series{.style = report::Series::Style::points};
+  report::Extent support;
+  for (const MetricRow& row : part.rows) {
+    support.include(value_in(row, "support"));
+    series.data.push_back({few ? static_cast<double>(names.size()) : value_in(row, "support"),
+                           value_in(row, part.plotted), report::kNoValue, part.name(row.index)});
+    names.push_back(part.name(row.index));
+  }
+  const std::string label = result_label(part.plotted);
+  if (few) return report::RowPlot{.rows = names, .label = label, .series = {series}, .bars = true}.draw();
+  using Kind = report::Axis::Kind;
+  return report::LinePlot{
+      {"Rows of the " + part.noun, support.spans_decades() ? Kind::log : Kind::whole}, {label}, {series}}
+      .draw();
+}
+
+void add_breakdown(report::Page& page, const Breakdown& part, const Judged& judged) {
+  if (part.rows.size() < 2) return;
+  page.figure({result_label(part.plotted) + " by " + part.noun, "On the " + judged.name + "."},
+              draw_breakdown(part));
+  report::Table table{{result_label(part.noun)}};
+  for (const Metric& metric : part.rows.front().metrics) table.header.push_back(result_label(metric.name));
+  for (const MetricRow& row : part.rows) {
+    auto& cells = table.rows.emplace_back(1, part.name(row.index));
+    for (const auto& [name, value] : row.metrics) {
+      cells.emplace_back(name == "support" ? fmt::format("{:.8g}", value) : report::format_number(value));
+    }
+  }
+  page.table({"Metrics by " + part.noun, "On the " + judged.name + "."}, table);
+}
+
+}  // namespace
+
+void add_metric_section(report::Page& page, const RunResult& run) {
+  const Judged judged{(run.data.test ? *run.data.test : run.data.train).targets,
+                      with_unseen_classes(run.fit.model.schema(), run.unseen_classes),
+                      run.data.test ? "test rows" : "training rows"};
+  const Schema& schema = judged.schema;
+  const Problem problem = judged.truth.problem;
+  if (problem == Problem::unsupervised) return;
+  const Metrics metrics = evaluate(judged.truth, run.answers);
+  page.section("Metrics");
+  add_overall(page, run.metrics);
+  if (metrics.overall.empty()) return;
+  add_confusion(page, metrics.confusion, judged);
+  if (problem == Problem::regression) add_scatter(page, run, judged);
+  const std::string leading = metrics.overall.front().name;
+  add_breakdown(page,
+                {metrics.by_output, output_noun(problem), [&](Index i) { return output_name(schema, i); },
+                 problem == Problem::regression ? leading : "f1"},
+                judged);
+  add_breakdown(page, {metrics.by_task, "task", [&](Index i) { return task_name(schema, i); }, leading},
+                judged);
+}
+
+}  // namespace ilsvm

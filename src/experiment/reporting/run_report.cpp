@@ -1,0 +1,127 @@
+#include "experiment/reporting/run_report.hpp"
+
+#include <fmt/core.h>
+
+#include "experiment/reporting/run_sections.hpp"
+#include "experiment/reporting/wording.hpp"
+#include "experiment/run_files.hpp"
+#include "ilsvm/model_file.hpp"
+#include "numeric/parallel.hpp"
+#include "report/text.hpp"
+
+namespace ilsvm {
+namespace {
+
+using report::format_count;
+
+std::string run_subtitle(const RunResult& run) {
+  const Dataset& train = run.data.train;
+  const Problem problem = train.targets.problem;
+  std::string text = format_count(train.rows.rows(), "training row");
+  if (run.data.test) text += " · " + format_count(run.data.test->rows.rows(), "test row");
+  text += " · " + format_count(train.rows.cols(), "input");
+  const Index outputs = problem == Problem::multiclass ? train.targets.classes : train.targets.values.cols();
+  if (outputs > 0) text += " · " + format_count(outputs, output_noun(problem));
+  if (train.targets.tasks > 0) text += " · " + format_count(train.targets.tasks, "task");
+  if (run.config.options.model.type != ModelType::svm) {
+    text += " · " + run.config.get("inference.method").summary() + " inference";
+  }
+  return text;
+}
+
+std::vector<report::Fact> headline_facts(const RunResult& run) {
+  std::vector<report::Fact> facts;
+  const std::string rows = run.data.test ? "test" : "train";
+  const Value* metrics = run.metrics.find(rows);
+  const auto has = [&](const std::string& name) {
+    return metrics != nullptr && metrics->find(name) != nullptr;
+  };
+  for (const std::string& name : main_metrics(has)) {
+    facts.push_back({result_label(rows + "." + name), report::format_number(metrics->at(name).number())});
+  }
+  if (run.config.options.model.type != ModelType::svm) {
+    facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
+  }
+  facts.push_back({"Time to fit", fmt::format("{:.2f} s", run.metrics.at("seconds").at("fit").number())});
+  facts.push_back({result_label(run.metrics.at("termination").text()),
+                   format_count(run.metrics.at("iterations").integer(), "iteration")});
+  return facts;
+}
+
+void add_provenance(report::Page& page, const RunResult& run) {
+  report::Table table{{"Item", "Value"}, {}, 2};
+  for (const char* key : {"model.C", "model.beta", "model.loss"}) {
+    table.rows.push_back({std::string(key), run.config.get(key).summary()});
+  }
+  for (const auto& [name, value] : run.fit.model.posterior().learned) {
+    table.rows.push_back({result_label(name) + ", as fitted", fmt::format("{:.6g}", value)});
+  }
+  for (const char* name : {"seed", "version", "commit"}) {
+    table.rows.push_back({result_label(name), run.metrics.at(name).summary()});
+  }
+  for (const Value& file : run.metrics.at("data").at("files").items()) {
+    table.rows.push_back({"SHA-256 of " + std::filesystem::path(file.at("path").text()).filename().string(),
+                          file.at("sha256").summary()});
+  }
+  page.section("Settings");
+  for (const Value& note : run.metrics.at("notes").items()) page.paragraphs(note.text());
+  page.table({"This run"}, table);
+  page.listing("config.yaml", to_yaml(run.config));
+}
+
+void check_same_data(const Value& stored_files, const LoadedData& data) {
+  for (const Value& file : stored_files.items()) {
+    if (std::ranges::count(data.files, file.at("sha256").summary(), &SourceFile::sha256) == 0) {
+      throw InputError(fmt::format("{} has changed since this run, so its report cannot be made again",
+                                   file.at("path").text()));
+    }
+  }
+}
+
+}  // namespace
+
+void write_run_report(const RunResult& run, const std::filesystem::path& folder) {
+  const ThreadLimit threads(run.config.options.threads);
+  const ModelType type = run.config.options.model.type;
+  const ReportOptions& options = run.config.report;
+  report::Page page(
+      options.title.empty() ? model_label(type) + " on " + data_label(run.config.data) : options.title,
+      run_subtitle(run));
+  page.paragraphs(options.notes);
+  page.facts(headline_facts(run));
+  for (const Value& warning : run.metrics.at("warnings").items()) page.notice(warning.text());
+  add_metric_section(page, run);
+  add_training_section(page, run);
+  if (!run.fit.model.posterior().usage.empty()) {
+    const FeatureSample sample(run.fit.model, run.data.train);
+    add_feature_section(page, run, sample);
+    add_example_section(page, run, sample);
+    if (projects_inputs(type)) add_projection_section(page, run, sample);
+  }
+  add_provenance(page, run);
+  page.write(folder);
+}
+
+void rewrite_run_report(const std::filesystem::path& folder) {
+  const StoredRun stored = read_run(folder);
+  const Model model = load_model(folder / run_files::kModel);
+  const LoadedData loaded = load_data(stored.config.data);
+  check_same_data(stored.metrics.at("data").at("files"), loaded);
+  const RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed);
+  if (data.train.rows.cols() != model.schema().inputs ||
+      data.train.schema.classes != model.schema().classes) {
+    throw InputError(
+        fmt::format("the config in '{}' does not describe the data of its model", folder.string()));
+  }
+  const Dataset& judged = data.test ? *data.test : data.train;
+  write_run_report({.config = stored.config,
+                    .data = data,
+                    .fit = {model, {.trace = stored.trace}},
+
+                    .answers = model.predict(judged.rows, judged.targets.task),
+                    .unseen_classes = loaded.report.unseen_classes,
+                    .metrics = stored.metrics},
+                   folder);
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "experiment/sweep/results.hpp"
+#include "report/page.hpp"
+
+namespace ilsvm {
+
+report::Page sweep_page(const SweepResults& results);
+
+/// A row for each cell, with the main results as mean ± deviation.
+report::Table summary_table(const SweepResults& results);
+
+}  // namespace ilsvm

@@ -1,0 +1,68 @@
+#include "experiment/reporting/wording.hpp"
+
+#include <array>
+#include <map>
+
+namespace ilsvm {
+namespace {
+
+std::string in_words(std::string name) {
+  static const std::map<std::string, std::string> kWords{{"f1", "F1"},
+                                                         {"f1_micro", "micro-F1"},
+                                                         {"f1_macro", "macro-F1"},
+                                                         {"rmse", "RMSE"},
+                                                         {"hamming_loss", "Hamming loss"},
+                                                         {"active_features", "features in use"},
+                                                         {"seconds.fit", "seconds to fit"},
+                                                         {"unweighted.kl", "KL term"},
+                                                         {"unweighted.likelihood", "likelihood term"},
+                                                         {"unweighted.margin", "margin term"}};
+  if (const auto known = kWords.find(name); known != kWords.end()) return known->second;
+  if (const auto dot = name.find('.'); dot != std::string::npos) {
+    return name.substr(0, dot) + " " + in_words(name.substr(dot + 1));
+  }
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+}  // namespace
+
+std::string result_label(const std::string& name) {
+  std::string label = in_words(name);
+  if (!label.empty() && label[0] >= 'a' && label[0] <= 'z') label[0] -= 'a' - 'A';
+  return label;
+}
+
+std::vector<std::string> main_metrics(const std::function<bool(const std::string&)>& has) {
+  std::vector<std::string> names{"accuracy", "f1_micro", "f1_macro", "explained_variance", "rmse"};
+  // With one answer for each row, micro-F1 only repeats the accuracy.
+  if (!has("subset_accuracy")) std::erase(names, "f1_micro");
+  std::erase_if(names, std::not_fn(has));
+  return names;
+}
+
+std::string model_label(ModelType type) {
+  return std::array{"iLSVM", "MT-iLSVM", "IBP+SVM", "MT-IBP+SVM", "Linear SVM"}[static_cast<int>(type)];
+}
+
+std::string data_label(const DataOptions& data) {
+  return data.name.empty() ? data.train.filename().string() : data.name;
+}
+
+std::string output_noun(Problem problem) {
+  if (problem == Problem::multiclass) return "class";
+  return problem == Problem::multilabel ? "label" : "target";
+}
+
+std::vector<std::string> input_names(const Schema& schema) {
+  std::vector<std::string> names;
+  for (const Column& column : schema.columns) {
+    if (column.categories.empty()) names.push_back(column.name);
+    for (const std::string& category : column.categories) names.push_back(column.name + "=" + category);
+  }
+  while (std::ssize(names) < schema.inputs)
+    names.push_back(std::to_string(names.size() + schema.first_index));
+  return names;
+}
+
+}  // namespace ilsvm

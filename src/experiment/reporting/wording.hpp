@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ilsvm/config.hpp"
+#include "ilsvm/dataset.hpp"
+
+namespace ilsvm {
+
+/// Such as "Test micro-F1" for test.f1_micro, or "Micro-F1" for f1_micro.
+std::string result_label(const std::string& name);
+/// The metrics to lead with, among those that `has` accepts.
+std::vector<std::string> main_metrics(const std::function<bool(const std::string&)>& has);
+/// Such as "MT-iLSVM".
+std::string model_label(ModelType type);
+/// The catalogue's name for the data, or else its file's.
+std::string data_label(const DataOptions& data);
+
+/// "class", "label" or "target".
+std::string output_noun(Problem problem);
+/// A name for each input. A category's indicator is named as column=category.
+std::vector<std::string> input_names(const Schema& schema);
+
+}  // namespace ilsvm

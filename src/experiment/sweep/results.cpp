@@ -1,0 +1,109 @@
+#include "experiment/sweep/results.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numeric/parallel.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
+
+using NamedNumbers = std::vector<std::pair<std::string, double>>;
+
+void add_numbers(const std::string& name, const Value* value, NamedNumbers& numbers) {
+  if (value == nullptr) return;
+  if (value->is_map()) {
+    for (const auto& entry : value->entries()) add_numbers(name + "." + entry.name, &entry.value, numbers);
+  } else if (const auto number = value->as_number()) {
+    numbers.emplace_back(name, *number);
+  }
+}
+
+/// The objective's terms without beta and C, which can be compared between runs that differ in those.
+void add_unweighted_terms(const StoredRun& run, NamedNumbers& numbers) {
+  if (run.trace.empty()) return;
+  const Objective& last = run.trace.back().objective;
+  const ModelOptions& model = run.config.options.model;
+  if (model.beta && model.type != ModelType::svm) {
+    numbers.emplace_back("unweighted.kl", last.kl / *model.beta);
+    numbers.emplace_back("unweighted.likelihood", last.likelihood / *model.beta);
+  }
+  if (model.C) numbers.emplace_back("unweighted.margin", last.margin / *model.C);
+}
+
+RunRecord finished_record(const StoredRun& run, NamedNumbers& numbers) {
+  RunRecord record{.status = RunRecord::Status::finished,
+                   .termination = run.metrics.at("termination").text()};
+  if (const Value* selection = run.metrics.find("selection"); selection != nullptr && selection->is_map()) {
+    record.selected = selection->at("chosen").entries();
+  }
+  for (const Value& warning : run.metrics.at("warnings").items()) record.warnings.push_back(warning.text());
+  for (const char* name :
+       {"test", "train", "active_features", "iterations", "seconds", "objective", "learned"}) {
+    add_numbers(name, run.metrics.find(name), numbers);
+  }
+  add_unweighted_terms(run, numbers);
+  return record;
+}
+
+RunRecord read_record(const SweepFolder& folder, const std::string& name, NamedNumbers& numbers) {
+  if (const auto run = folder.finished_run(name)) return finished_record(*run, numbers);
+  const auto failure = folder.failure(name);
+  return failure ? RunRecord{RunRecord::Status::failed, *failure} : RunRecord{};
+}
+
+}  // namespace
+
+bool SweepResults::has(const std::string& name) const { return std::ranges::count(names, name) > 0; }
+
+double SweepResults::number(Index run, const std::string& name) const {
+  const Index column = std::ranges::find(names, name) - names.begin();
+  return column < std::ssize(runs[run].numbers) ? runs[run].numbers[column] : kAbsent;
+}
+
+Estimate SweepResults::estimate(Index cell, const std::string& name) const {
+  const Index repeats = design().repeats();
+  std::vector<double> values(repeats);
+  for (Index r = 0; r < repeats; ++r) values[r] = number(cell * repeats + r, name);
+  return Estimate::of(values);
+}
+
+Estimate SweepResults::difference(Index cell, const std::string& name) const {
+  const Index baseline = design().moved(cell, design().baseline());
+  if (baseline == cell) return {};
+  const Index repeats = design().repeats();
+  std::vector<double> values(repeats);
+  for (Index r = 0; r < repeats; ++r) {
+    values[r] = number(cell * repeats + r, name) - number(baseline * repeats + r, name);
+  }
+  return Estimate::of(values);
+}
+
+std::vector<Index> SweepResults::with_status(RunRecord::Status status) const {
+  std::vector<Index> found;
+  for (Index run = 0; run < std::ssize(runs); ++run) {
+    if (runs[run].status == status) found.push_back(run);
+  }
+  return found;
+}
+
+SweepResults read_results(const SweepFolder& folder, Manifest manifest) {
+  const Index count = manifest.design.runs();
+  SweepResults results{std::move(manifest), std::vector<RunRecord>(count)};
+  std::vector<NamedNumbers> numbers(count);
+  parallel_for(count, [&](Index run) {
+    results.runs[run] = read_record(folder, results.manifest.run_names[run], numbers[run]);
+  });
+  for (Index run = 0; run < count; ++run) {
+    for (const auto& [name, value] : numbers[run]) {
+      if (!results.has(name)) results.names.push_back(name);
+      results.runs[run].numbers.resize(results.names.size(), kAbsent);
+      results.runs[run].numbers[std::ranges::find(results.names, name) - results.names.begin()] = value;
+    }
+  }
+  return results;
+}
+
+}  // namespace ilsvm

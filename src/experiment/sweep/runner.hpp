@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "experiment/sweep/data_pool.hpp"
+#include "experiment/sweep/sweep.hpp"
+
+namespace ilsvm {
+
+/// Carries out some of a sweep's runs, side by side, and stores each as it ends.
+class SweepRunner {
+ public:
+  SweepRunner(const Manifest& manifest, const SweepFolder& folder, DataPool& pool,
+              const SweepMonitor& monitor)
+      : manifest_(manifest), folder_(folder), pool_(pool), monitor_(monitor) {}
+
+  SweepOutcome execute(const std::vector<Index>& runs);
+
+ private:
+  /// Returns the runs that can go ahead.
+  std::vector<Index> make_shared_selections(const std::vector<Index>& runs);
+  Selection stored_or_new_selection(const Config& config, const std::string& digest);
+  void train(Index run);
+  /// Records what `work` throws as the run's failure. True if it ran to its end.
+  bool attempt(Index run, const std::function<void()>& work);
+  void record_failure(Index run, const std::exception& error);
+  Monitor fit_monitor();
+  void warn_once(const std::string& message);
+  Index workers(Index runs) const;
+
+  const Manifest& manifest_;
+  const SweepFolder& folder_;
+  DataPool& pool_;
+  const SweepMonitor& monitor_;
+  std::map<std::string, Selection> selections_;  ///< by digest
+  std::map<Index, const Selection*> cell_choice_;
+
+  std::mutex mutex_;  ///< guards the monitor and what follows
+  std::set<std::string> warned_;
+  SweepOutcome outcome_;
+};
+
+}  // namespace ilsvm

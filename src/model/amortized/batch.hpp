@@ -32,6 +32,7 @@ class Batch {
   void multiply(ConstView weights, View out) const;
   /// The number of inputs that have a gradient: all of them, or those stored in a sparse batch.
   Index touched() const { return inputs_->sparse() ? std::ssize(columns_) : inputs_->cols(); }
+  std::span<const std::int32_t> sparse_columns() const { return columns_; }
   /// out = batch^T slopes, a row for each touched input.
   void multiply_transposed(ConstView slopes, View out) const;
   /// Steps the rows of `weights` that belong to touched inputs.

@@ -48,7 +48,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   const auto size = static_cast<double>(rows);
   const Index batch = power_of_two_near(2 * std::sqrt(size), 16, 256);
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
-  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 200, 1000.0);
+  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 200.0, 1000.0);
   const double epochs =
       std::max(20 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
   const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 128);
@@ -112,7 +112,7 @@ Options amortized_defaults(const Training& training) {
   const Index rows = std::ssize(training.margin.targets().labelled_rows());
   if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
   if (decided_by_user(*training.given)) return sized(training, rows, kMild);
-  const auto held_out_rows = static_cast<Index>(std::min(800, 1e5 / inputs_in_a_row(training.inputs)));
+  const auto held_out_rows = static_cast<Index>(std::min(800.0, 1e5 / inputs_in_a_row(training.inputs)));
   const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 100));
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 

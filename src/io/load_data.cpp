@@ -37,7 +37,7 @@ class Checksums {
 };
 
 Dataset encode_table(Table& table, const Schema& schema, bool training, ReadReport& report) {
-  Encoder encoder(schema, report);
+  TableEncoder encoder(schema, report);
   Targets targets = encoder.targets(table);
   Rows rows = encoder.inputs(table);
   encoder.finish(table.source, training);
@@ -163,7 +163,7 @@ ReadReport stream_data(const StreamRequest& request, const Schema& schema,
   const std::unique_ptr<TableReader> reader =
       open_table({request.path, request.options.test_labels, request.options, &schema,
                   request.targets ? Need::always : Need::never, report});
-  Encoder encoder(schema, report);
+  TableEncoder encoder(schema, report);
   for (Table& table = reader->table(); reader->read(); table.clear_rows()) {
     if (table.rows == 0) continue;
     const Targets targets = encoder.targets(table);

@@ -49,6 +49,12 @@ std::string folded(std::string_view text) {
   return to_utf8(normalizer->normalize(to_unicode(text), status).trim());
 }
 
+std::string match_key(std::string_view text) {
+  std::string key = folded(text);
+  if (key.size() > 1 && key.back() == '.') key.pop_back();
+  return key;
+}
+
 bool is_utf8(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
@@ -84,7 +90,7 @@ std::vector<std::string> numbered_names(Index count) {
 NameIndex::NameIndex(std::span<const std::string> names) {
   for (Index i = 0; i < std::ssize(names); ++i) {
     exact_.emplace(names[i], i);
-    const auto [place, fresh] = folded_.emplace(folded(names[i]), i);
+    const auto [place, fresh] = folded_.emplace(match_key(names[i]), i);
     if (!fresh) place->second = kAbsent;
     if (const auto number = as_number(names[i]); number && !std::isnan(*number)) numbers_.emplace(*number, i);
   }
@@ -92,7 +98,7 @@ NameIndex::NameIndex(std::span<const std::string> names) {
 
 Index NameIndex::find(const std::string& name) const {
   if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
-  const auto found = folded_.find(folded(name));
+  const auto found = folded_.find(match_key(name));
   return found != folded_.end() ? found->second : kAbsent;
 }
 

@@ -16,6 +16,8 @@ namespace ilsvm {
 std::string_view unpadded(std::string_view text);
 /// A form that is equal for names that differ only by case, padding or Unicode composition.
 std::string folded(std::string_view text);
+/// folded(), without a full stop at the end.
+std::string match_key(std::string_view text);
 bool is_utf8(std::string_view text);
 
 /// In quotes, shortened and safe to print.
@@ -27,7 +29,7 @@ std::string counted(Index count, std::string_view noun);
 /// "1", "2", ...
 std::vector<std::string> numbered_names(Index count);
 
-/// Finds a name as written, or else the only one that it matches when folded.
+/// Finds a name as written, or else the only one with the same match_key().
 class NameIndex {
  public:
   static constexpr Index kAbsent = -1;

@@ -39,6 +39,7 @@ TEST_CASE_METHOD(DataFiles, "a CSV file reads the same however it was saved") {
 TEST_CASE_METHOD(DataFiles, "a header is told from a row of data") {
   CHECK(shown(csv("1.5,2,cat\n3,4,dog\n", {.target = {"-1"}}).train.rows) == "1.5 2|3 4");
   CHECK(shown(csv("Pets\n1.5,2,cat\n3,4,dog\n", {.target = {"3"}}).train.rows) == "1.5 2|3 4");
+  CHECK(shown(csv("2,cats\n1,2,3,0\n4,5,6,1\n", {.target = {"4"}}).train.rows) == "1 2 3|4 5 6");
   CHECK(shown(csv("?,2,cat\n3,4,dog\n", {.target = {"3"}}).train.rows) == "nan 2|3 4");
   CHECK(shown(csv("a,b,kind\n3,4,dog\n", {.target = {"3"}}).train.rows) == "3 4");
   CHECK(shown(csv("0,1,2\n0.5,4,1\n", {.target = {"2"}}).train.rows) == "0.5 4");
@@ -77,6 +78,10 @@ TEST_CASE_METHOD(DataFiles, "numbers that could be misread are refused with thei
   CHECK_REFUSED(csv("a,y\n\"1,234\",p\n12,q\n"), "could be a decimal mark or separate thousands");
   CHECK_REFUSED(csv("a,y\n\"1,234.5\",p\n12.5,q\n"), "no thousands separators");
   CHECK_REFUSED(csv("a,y\n$1.50,p\n$2,q\n$3,p\n$4,q\n"), "signs or separators");
+  CHECK_REFUSED(csv("a,y\n1,p\n--2,q\n"), "'--2'");
+  CHECK_REFUSED(csv("a,b,y\n1,2,p\n2,3,q\n3,1,p\n4,2,q\n10,8,Total\n"),
+                "data.csv:6: this row holds the totals");
+  CHECK(shown(csv("a,y\n\u22122,p\n").train.rows) == "-2");
   CHECK_REFUSED(csv("a;y\n1,5;p\n2,5;q\n1.234;p\n"), "data.csv:4");
   CHECK(shown(csv("a\ty\n1,250\tp\n", {.decimal = Decimal::comma}).train.rows) == "1.25");
 }

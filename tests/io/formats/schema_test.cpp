@@ -19,6 +19,7 @@ TEST_CASE_METHOD(DataFiles, "categories become indicators in the place of their 
   CHECK(data.train.schema.columns[1].categories == Names{"blue", "red"});
   CHECK(shown(data.train.rows) == "1 0 1 2|3 1 0 4|5 nan nan 6|7 0 1 8|9 0 1 0");
   CHECK(data.report.missing_inputs == 1);
+  CHECK(shown(csv("ticked,y\nx,p\n,q\n").train.rows) == "1|0");
   CHECK(shown(csv("zip,y\n10,p\n2,q\n", {.categorical = {"zip"}}).train.rows) == "0 1|1 0");
   CHECK(csv("doors,y\n2,p\n3,q\n5more,p\n5more,q\n5more,p\n2,q\n").train.schema.columns[0].categories ==
         Names{"2", "3", "5more"});
@@ -66,6 +67,7 @@ TEST_CASE_METHOD(DataFiles, "spellings of one class are one class") {
   CHECK(shown(csv("a,y\n1,1\n2,1.0\n3,+1\n4,-1\n").train.targets.values) == "1|1|1|0");
   const LoadedData words = csv("a,y\n1,Yes\n2,yes \n3,no\n4,yes\n5,NO\n");
   CHECK(words.train.schema.classes == Names{"no", "yes"});
+  CHECK(stream("new.csv", "a,y\n1,Yes.\n", words, true).answers == "1");
   CHECK_THAT(told(words.report), ContainsSubstring("differ only by case"));
   CHECK(csv("a,y\n1,A\n2,a\n3,b\n").train.schema.classes == Names{"A", "a", "b"});
   CHECK(csv("a,y\n1,90071992547409921\n2,90071992547409922\n").train.targets.classes == 2);

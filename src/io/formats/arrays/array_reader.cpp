@@ -208,7 +208,7 @@ class ArrayReader : public TableReader {
       for (Index slot = 0; slot < table_.width; ++slot) {
         const double value = source(i, columns[slot]) - origins[slot];
         if (overflows_float(value))
-          refuse_overflow(table_.where(table_.rows + i), fields[columns[slot]].name, value);
+          refuse_unfit_number(table_.where(table_.rows + i), fields[columns[slot]].name, value);
         *next++ = static_cast<float>(value);
       }
     }

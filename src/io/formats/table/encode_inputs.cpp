@@ -23,17 +23,20 @@ bool mostly_indicators(const Schema& schema) { return schema.inputs > 256 + 8 * 
 }  // namespace
 
 /// An input column that the table keeps as cells.
-struct Encoder::CellColumn {
+struct TableEncoder::CellColumn {
   const Cells& cells;
   const Column& column;
   Index first_input;
   std::vector<std::int32_t> category;
 
+  /// A column of one value and blanks says yes or no. Imputing the blanks would make it constant.
+  bool is_tick() const { return column.categories.size() == 1; }
+
   template <class Put>
   void write(Index row, const Put& put) const {
     if (column.categories.empty()) {
       put(first_input, static_cast<float>(cells.number(row) - column.origin));
-    } else if (cells.missing(row)) {
+    } else if (cells.missing(row) && !is_tick()) {
       for (Index c = 0; c < std::ssize(column.categories); ++c) put(first_input + c, kMissingInput);
     } else if (category[row] != NameIndex::kAbsent) {
       put(first_input + category[row], 1.0F);
@@ -41,7 +44,7 @@ struct Encoder::CellColumn {
   }
 };
 
-Encoder::Encoder(const Schema& schema, ReadReport& report)
+TableEncoder::TableEncoder(const Schema& schema, ReadReport& report)
     : schema_(schema),
       report_(report),
       answers_(schema.problem == Problem::multiclass ? schema.classes : schema.targets),
@@ -68,7 +71,7 @@ std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names
   return places;
 }
 
-std::vector<Encoder::CellColumn> Encoder::cell_columns(const Table& table) {
+std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& table) {
   std::vector<CellColumn> columns;
   double entries = 0;
   for (const Field& field : table.fields) {
@@ -76,11 +79,12 @@ std::vector<Encoder::CellColumn> Encoder::cell_columns(const Table& table) {
     const Cells& cells = table.cells[field.slot];
     CellColumn encoded{cells, schema_.columns[field.place], first_inputs_[field.place], {}};
     const Index missing = cells.rows() - cells.present();
-    missing_inputs_ += missing;
+    if (!encoded.is_tick()) missing_inputs_ += missing;
     entries += static_cast<double>(cells.rows() + missing * std::ssize(encoded.column.categories));
     if (encoded.column.categories.empty()) {
       for (Index i = 0; i < cells.rows(); ++i) {
-        if (overflows_float(cells.number(i))) refuse_overflow(table.where(i), field.name, cells.number(i));
+        if (overflows_float(cells.number(i)))
+          refuse_unfit_number(table.where(i), field.name, cells.number(i));
       }
     } else {
       encoded.category = match_cells(cells, categories_.at(field.place));
@@ -93,7 +97,7 @@ std::vector<Encoder::CellColumn> Encoder::cell_columns(const Table& table) {
   return columns;
 }
 
-Rows Encoder::inputs(Table& table) {
+Rows TableEncoder::inputs(Table& table) {
   missing_inputs_ +=
       count_missing(table.sparse ? std::span<const float>(table.sparse->values)
                                  : std::span<const float>(table.dense.data(), table.dense.size()));
@@ -141,7 +145,7 @@ Rows Encoder::inputs(Table& table) {
   return std::move(table.dense).into_rows(table.rows, width);
 }
 
-void Encoder::finish(const std::string& source, bool training) {
+void TableEncoder::finish(const std::string& source, bool training) {
   const auto warn = [&](const std::string& text) { report_.warnings.push_back(source + ": " + text); };
   report_.missing_inputs += missing_inputs_;
   if (missing_inputs_ > 0) {

@@ -20,7 +20,7 @@ void encode_amounts(const Table& table, const Field& field, Targets& targets) {
                                  table.where(word->first_row), in_quotes(field.name), in_quotes(word->text)));
   }
   for (Index i = 0; i < table.rows; ++i) {
-    if (overflows_float(cells.number(i))) refuse_overflow(table.where(i), field.name, cells.number(i));
+    if (overflows_float(cells.number(i))) refuse_unfit_number(table.where(i), field.name, cells.number(i));
     targets.values(i, field.place) = cells.number(i);
   }
 }
@@ -61,7 +61,7 @@ std::vector<float> row_weights(const Table& table) {
 
 }  // namespace
 
-void Encoder::encode_classes(const Table& table, const Field& field, Targets& targets) {
+void TableEncoder::encode_classes(const Table& table, const Field& field, Targets& targets) {
   const Cells& cells = table.cells[field.slot];
   const std::vector<std::int32_t> places = match_cells(cells, answers_);
   std::vector<std::string>& unseen = report_.unseen_classes;
@@ -82,7 +82,7 @@ void Encoder::encode_classes(const Table& table, const Field& field, Targets& ta
   }
 }
 
-void Encoder::encode_label_lists(const Table& table, const Field& field, Targets& targets) {
+void TableEncoder::encode_label_lists(const Table& table, const Field& field, Targets& targets) {
   const Cells& cells = table.cells[field.slot];
   std::ranges::fill(targets.values.flat(), 0.0);
   for (Index i = 0; i < table.rows; ++i) {
@@ -100,13 +100,13 @@ void Encoder::encode_label_lists(const Table& table, const Field& field, Targets
   }
 }
 
-void Encoder::encode_tasks(const Table& table, const Field& field, Targets& targets) {
+void TableEncoder::encode_tasks(const Table& table, const Field& field, Targets& targets) {
   static_assert(NameIndex::kAbsent == kUnseenTask);
   targets.task = match_cells(table.cells[field.slot], tasks_);
   unseen_task_rows_ += std::ranges::count(targets.task, kUnseenTask);
 }
 
-Targets Encoder::targets(const Table& table) {
+Targets TableEncoder::targets(const Table& table) {
   const Index columns = std::ssize(schema_.targets);
   require_memory(8.0 * static_cast<double>(table.rows) * static_cast<double>(columns),
                  "the targets of " + table.source);

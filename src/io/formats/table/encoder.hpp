@@ -12,9 +12,9 @@
 namespace ilsvm {
 
 /// Turns the tables of one file into rows and targets of a schema, and counts what did not fit it.
-class Encoder {
+class TableEncoder {
  public:
-  Encoder(const Schema& schema, ReadReport& report);
+  TableEncoder(const Schema& schema, ReadReport& report);
 
   Targets targets(const Table& table);
   /// Takes the table's numbers, so that the inputs are never held twice.

@@ -93,7 +93,30 @@ void warn_of_row_counter(const Table& table, ReadReport& report) {
                   in_quotes(table.fields[0].name)));
 }
 
+/// A spreadsheet's last row may hold the sum of each column, which would dwarf the real rows.
+void refuse_row_of_totals(const Table& table) {
+  if (table.lines.empty() || table.sparse || table.rows < 5) return;
+  Index sums = 0;
+  for (const Field& field : table.fields) {
+    const auto value = [&](Index row) { return table.numbers(row).values[field.slot] + field.origin; };
+    if (!field.in_numbers() || std::isnan(value(table.rows - 1))) continue;
+    double sum = 0;
+    double largest = 0;
+    for (Index i = 0; i + 1 < table.rows; ++i) {
+      if (std::isnan(value(i))) continue;
+      sum += value(i);
+      largest = std::max(largest, std::abs(value(i)));
+    }
+    if (std::abs(value(table.rows - 1) - sum) > 1e-4 * (std::abs(sum) + largest)) return;
+    sums += std::abs(sum) > 2 * largest ? 1 : 0;
+  }
+  if (sums > 0)
+    throw InputError(table.where(table.rows - 1) +
+                     ": this row holds the totals of the rows above; delete it");
+}
+
 void infer_inputs(Table& table, Schema& schema, ReadReport& report) {
+  refuse_row_of_totals(table);
   InputFindings findings;
   for (Field& field : table.fields) {
     if (field.role != Role::input) continue;

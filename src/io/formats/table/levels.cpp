@@ -15,8 +15,7 @@ namespace {
 
 bool is_decorated_number(const Level& level) {
   std::string bare = level.text;
-  for (const std::string_view sign :
-       {"$", "€", "£", "¥", "%", ",", "'", " ", "\u00A0", "\u202F", "−", "(", ")"}) {
+  for (const std::string_view sign : {"$", "€", "£", "¥", "%", ",", "'", " ", "\u00A0", "\u202F", "(", ")"}) {
     for (std::size_t at = 0; (at = bare.find(sign, at)) != std::string::npos;) bare.erase(at, sign.size());
   }
   return level.is_word() && bare.size() < level.text.size() && as_number(bare).has_value();
@@ -82,7 +81,7 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
 
   std::map<std::pair<std::string, double>, std::vector<Level>> spellings;
   for (const Level& level : cells.levels()) {
-    spellings[level.is_word() ? std::pair("w" + folded(level.text), 0.0)
+    spellings[level.is_word() ? std::pair("w" + match_key(level.text), 0.0)
                               : std::pair(std::string(), level.number)]
         .push_back(level);
   }
@@ -104,8 +103,8 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
   }
   if (!alike.empty()) {
     report.warnings.push_back(fmt::format(
-        "in column {}, {} differ only by case: they are {}", in_quotes(field.name), name_list(alike),
-        keep_case ? "kept apart" : "matched, unless data.categorical lists the column"));
+        "in column {}, {} differ only by case or a full stop: they are {}", in_quotes(field.name),
+        name_list(alike), keep_case ? "kept apart" : "matched, unless data.categorical lists the column"));
   }
   return values;
 }

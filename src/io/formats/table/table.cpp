@@ -100,7 +100,7 @@ std::optional<Index> end_row(SparseMatrix& matrix) {
   return repeated != columns.end() ? std::optional<Index>(*repeated) : std::nullopt;
 }
 
-void refuse_overflow(const std::string& where, const std::string& column, double value) {
+void refuse_unfit_number(const std::string& where, const std::string& column, double value) {
   throw InputError(fmt::format("{}: column {} holds {}, which is {}; correct it, or mark it as missing",
                                where, in_quotes(column), value,
                                std::isinf(value) ? "infinite" : "beyond single precision (3.4e38)"));

@@ -111,6 +111,6 @@ void append_rows(SparseMatrix& whole, const SparseMatrix& part, Range range);
 /// Ends the row whose entries were last appended, and puts them in order. Returns a column that it repeats.
 std::optional<Index> end_row(SparseMatrix& matrix);
 
-[[noreturn]] void refuse_overflow(const std::string& where, const std::string& column, double value);
+[[noreturn]] void refuse_unfit_number(const std::string& where, const std::string& column, double value);
 
 }  // namespace ilsvm

@@ -60,12 +60,14 @@ class HeaderFinder {
     return std::nullopt;
   }
 
-  /// How many of the first records are comments or lone words.
+  /// How many of the first records are comments, or lines with words that are far too short for rows.
   std::size_t titles() const {
+    const auto is_title = [&](const std::vector<std::string_view>& cells) {
+      return 2 * cells.size() <= width_ &&
+             std::ranges::any_of(cells, [&](auto cell) { return is_word(cell); });
+    };
     std::size_t r = 0;
-    while (r < records_.size() &&
-           (is_comment(r) || (records_[r].cells.size() == 1 && width_ > 1 && is_word(records_[r].cells[0]))))
-      ++r;
+    while (r < records_.size() && (is_comment(r) || is_title(records_[r].cells))) ++r;
     return r;
   }
 

@@ -90,7 +90,7 @@ class LibsvmReader : public TextReader {
     return labels;
   }
 
-  void parse_features(std::string_view text, Index number, SparseMatrix& matrix) const {
+  [[gnu::flatten]] void parse_features(std::string_view text, Index number, SparseMatrix& matrix) const {
     const char* const end = text.data() + text.size();
     for (const char* next = text.data();;) {
       while (next != end && is_libsvm_blank(*next)) ++next;
@@ -104,7 +104,7 @@ class LibsvmReader : public TextReader {
       if (last == nullptr || (last != end && !is_libsvm_blank(*last)) || index >= kMostSparseInputs) {
         refuse_feature(first_token({next, static_cast<std::size_t>(end - next)}), number);
       }
-      if (overflows_float(value)) refuse_overflow(where(number), std::to_string(index), value);
+      if (overflows_float(value)) refuse_unfit_number(where(number), std::to_string(index), value);
       matrix.columns.push_back(static_cast<std::int32_t>(index));
       matrix.values.push_back(static_cast<float>(value));
       next = last;
@@ -114,7 +114,7 @@ class LibsvmReader : public TextReader {
     }
   }
 
-  [[noreturn]] void refuse_feature(std::string_view token, Index number) const {
+  [[noreturn, gnu::noinline]] void refuse_feature(std::string_view token, Index number) const {
     const std::string_view index = token.substr(0, token.find(':'));
     if (as_number(index) >= static_cast<double>(kMostSparseInputs)) {
       throw InputError(

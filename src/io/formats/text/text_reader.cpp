@@ -1,9 +1,7 @@
 #include "io/formats/text/text_reader.hpp"
 
 #include <algorithm>
-#include <exception>
 
-#include "io/formats/number.hpp"
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
@@ -24,38 +22,27 @@ void clear_parsed(ParsedRows& rows) {
 
 }  // namespace
 
-void TextReader::take_blocks() {
+void TextReader::refill(Batch& batch) {
+  for (const ParsedRows& rows : batch.rows) append(rows);
   const RecordCut cut = [this](std::string_view text) { return whole_records(text); };
-  waiting_.resize(kBlocksPerRead);
+  batch.blocks.resize(kBlocksPerRead);
   std::size_t count = 0;
-  while (count < kBlocksPerRead && source_.take_block(waiting_[count], cut)) ++count;
-  waiting_.resize(count);
+  while (count < kBlocksPerRead && source_.take_block(batch.blocks[count], cut)) ++count;
+  batch.blocks.resize(count);
+  batch.rows.resize(count);
 }
 
+// One thread stores the rows of one batch and reads new text into it, while the others parse the second
+// batch.
 bool TextReader::read() {
-  if (waiting_.empty()) take_blocks();
-  if (waiting_.empty()) return false;
-  std::swap(waiting_, parsing_);
-  const Index count = std::ssize(parsing_);
-  parsed_.resize(count);
-
-  // One thread reads ahead while the others parse. Errors are kept, so that the file's first is the one told.
-  std::vector<std::exception_ptr> errors(count + 1);
-  parallel_for(count + 1, [&](Index item) {
-    const Index block = item == 0 ? count : item - 1;
-    try {
-      if (block == count) return take_blocks();
-      clear_parsed(parsed_[block]);
-      parse(parsing_[block], parsed_[block]);
-    } catch (...) {
-      errors[block] = std::current_exception();
-    }
+  const bool had_rows = !parsed_.rows.empty();
+  parallel_for(std::ssize(unparsed_.blocks) + 1, [&](Index item) {
+    if (item == 0) return refill(parsed_);
+    clear_parsed(unparsed_.rows[item - 1]);
+    parse(unparsed_.blocks[item - 1], unparsed_.rows[item - 1]);
   });
-  for (Index block = 0; block <= count; ++block) {
-    if (errors[block]) std::rethrow_exception(errors[block]);
-    if (block < count) append(parsed_[block]);
-  }
-  return true;
+  std::swap(parsed_, unparsed_);
+  return had_rows || !parsed_.blocks.empty() || !unparsed_.blocks.empty();
 }
 
 void TextReader::append(const ParsedRows& rows) {
@@ -79,9 +66,8 @@ void TextReader::append(const ParsedRows& rows) {
   table_.rows += count;
 }
 
-float TextReader::stored(double value, const Field& field, Index line) const {
-  if (overflows_float(value - field.origin)) refuse_overflow(where(line), field.name, value);
-  return static_cast<float>(value - field.origin);
+void TextReader::refuse_overflow(Index line, const Field& field, double value) const {
+  refuse_unfit_number(where(line), field.name, value);
 }
 
 float TextReader::stored(std::string_view text, const Field& field, Index line) const {

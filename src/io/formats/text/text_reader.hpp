@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/formats/number.hpp"
 #include "io/formats/table/reader.hpp"
 #include "io/formats/text/text_source.hpp"
 
@@ -32,7 +33,10 @@ class TextReader : public TableReader {
 
   std::string where(Index line) const { return table_.source + ":" + std::to_string(line); }
   /// The number as the table stores it.
-  float stored(double value, const Field& field, Index line) const;
+  float stored(double value, const Field& field, Index line) const {
+    if (overflows_float(value - field.origin)) refuse_overflow(line, field, value);
+    return static_cast<float>(value - field.origin);
+  }
   /// The same for a cell that is known to be present.
   float stored(std::string_view text, const Field& field, Index line) const;
 
@@ -40,12 +44,17 @@ class TextReader : public TableReader {
   char decimal_ = '.';
 
  private:
-  void take_blocks();
+  struct Batch {
+    std::vector<TextBlock> blocks;
+    std::vector<ParsedRows> rows;  // one for each block, once it is parsed
+  };
+
+  void refill(Batch& batch);
+  [[noreturn]] void refuse_overflow(Index line, const Field& field, double value) const;
   void append(const ParsedRows& rows);
 
-  std::vector<TextBlock> waiting_;
-  std::vector<TextBlock> parsing_;
-  std::vector<ParsedRows> parsed_;
+  Batch parsed_;
+  Batch unparsed_;
 };
 
 std::unique_ptr<TableReader> open_csv(const ReadRequest& request, TextSource source);

@@ -76,7 +76,8 @@ class CsvReader : public TextReader {
     }
   }
 
-  void parse_record(CsvCursor& cursor, std::span<float> numbers, std::span<std::string_view> cells) const {
+  [[gnu::flatten]] void parse_record(CsvCursor& cursor, std::span<float> numbers,
+                                     std::span<std::string_view> cells) const {
     const Index line = cursor.line();
     const bool bare_numbers = decimal_ != delimiter_ && !numeric_gaps_;
     std::size_t count = 0;
@@ -100,7 +101,7 @@ class CsvReader : public TextReader {
     if (surplus) refuse_width(line, count);
   }
 
-  [[noreturn]] void refuse_width(Index line, std::size_t count) const {
+  [[noreturn, gnu::noinline]] void refuse_width(Index line, std::size_t count) const {
     throw InputError(
         fmt::format("{}: this row has {}, but the {} {}. A cell that holds {} needs quotes, and an empty "
                     "cell its delimiter",

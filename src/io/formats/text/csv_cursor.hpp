@@ -24,7 +24,7 @@ class CsvCursor {
   /// Takes a cell, without its padding and quotes.
   std::string_view take_cell();
   /// Takes a cell if it is a bare number, as most are.
-  [[gnu::flatten, gnu::always_inline]] bool take_number(double& value, char decimal) {
+  bool take_number(double& value, char decimal) {
     const char* last = scan_number(next_, end_, value, decimal);
     if (last == nullptr || (*last != delimiter_ && *last != '\n')) return false;
     next_ += last - next_;

@@ -75,21 +75,18 @@ Matrix<float> newton_step(ConstView white, const Matrix<float>& rotation) {
 }
 
 std::optional<Matrix<float>> binary_rotation(const Matrix<float>& white, Random& random) {
-  constexpr Index kMultiplications = 5'000'000'000;
-  constexpr Index kStepsToJudge = 8;
+  constexpr Index kMultiplications = 2'000'000'000;
   constexpr double kSettled = 1e-5;
-  constexpr double kGaussianContrast = 3;
-  constexpr double kBinaryContrast = 2.6;
+  constexpr double kBinaryContrast = 2;
   Matrix<float> rotation(white.cols(), white.cols());
   random.fill_normal(rotation.flat());
   rotation = nearest_rotation(std::move(rotation));
-  const Index steps = std::clamp<Index>(kMultiplications / (white.size() * white.cols()), 30, 300);
-  for (Index step = 1; step <= steps; ++step) {
+  const Index steps = std::clamp<Index>(kMultiplications / (white.size() * white.cols()), 12, 300);
+  for (Index step = 0; step < steps; ++step) {
     Matrix<float> next = nearest_rotation(newton_step(white, rotation));
     const double agreement = dot(next.flat(), rotation.flat()) / static_cast<double>(white.cols());
     rotation = std::move(next);
     if (1 - agreement < kSettled) break;
-    if (step == kStepsToJudge && median_contrast(product(white, rotation)) > kGaussianContrast) break;
   }
   if (median_contrast(product(white, rotation)) > kBinaryContrast) return std::nullopt;
   return rotation;

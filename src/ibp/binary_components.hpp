@@ -16,8 +16,7 @@ struct Whitened {
 Whitened whiten(const Matrix<float>& columns);
 
 /// Rotates white, centred columns so that each comes as close as it can to taking only two values, and shifts
-/// each so that it is positive at its rarer value. Returns nothing if most remain little closer than a
-/// Gaussian.
+/// each so that it is positive at its rarer value. Returns nothing if most remain more like a Gaussian.
 ///
 /// E[s^4] - E[s^3]^2 is 3 for a standard Gaussian, and has its least value, 1, just for two-valued variables
 /// (Pearson's inequality). So this contrast, unlike skewness or kurtosis alone, finds a binary source however

@@ -54,7 +54,7 @@ struct FinitePosterior {
   /// The most by which a hard constraint is missed, as a share of the largest |t - target|.
   double violation = 0;
   int iterations = 0;
-  /// Whether the gap, relative to the dual's value if that exceeds 1, and the violation are under 1e-8.
+  /// Whether the gap and the violation are under 1e-8. With vast duals the gap may also hold their rounding.
   bool converged = false;
 
   double objective() const { return kl + data_fit + regulariser; }

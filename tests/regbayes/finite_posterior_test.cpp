@@ -162,6 +162,7 @@ TEST_CASE("ten moments, which are nearly collinear, are matched") {
   const FinitePosterior result = solve_posterior(problem);
   CAPTURE(hard, result.gap, result.violation);
   CHECK(result.converged);
+  CHECK(result.gap < (hard ? 1e-6 : 1e-8));  // the hard duals are so large that their rounding shows
   CHECK(result.iterations < 40);
 }
 

@@ -12,26 +12,33 @@ namespace {
 
 constexpr int kMostNewtonSteps = 1000;
 constexpr int kMostHalvings = 50;
+constexpr int kPatience = 4;
 constexpr double kWantedError = 1e-13;
+constexpr double kAcceptedError = 1e-8;
 constexpr double kRounding = 16 * std::numeric_limits<double>::epsilon();
 
 class DualNewton {
  public:
   DualNewton(const Tilt& tilt, std::span<const Penalty> penalties) : tilt_(tilt), penalties_(penalties) {}
 
+  /// Near the end the dual's rise is lost in rounding, and steps go on only while they lower the error.
   DualSolution run() {
     DualSolution now = assess(std::vector<double>(size()));
-    int steps = 0;
-    for (; steps < kMostNewtonSteps && error(now) > kWantedError; ++steps) {
+    DualSolution best = now;
+    for (int step = 1, idle = 0; step <= kMostNewtonSteps && idle < kPatience && error(best) > kWantedError;
+         ++step) {
       std::optional<DualSolution> next = search(now, model_optimum(now.point));
       if (!next) break;
-      const bool is_slow = next->violation > now.violation / 2;
+      next->iterations = step;
+      if (next->violation > now.violation / 2) next->conflict = conflict(next->point.w);
+      if (!next->conflict.empty()) return std::move(*next);
+      const bool is_better = next->value > now.value + rounding(now) || error(*next) < 0.9 * error(best);
       now = std::move(*next);
-      if (is_slow) now.conflict = conflict(now.point.w);
-      if (!now.conflict.empty()) break;
+      idle = is_better ? 0 : idle + 1;
+      if (is_better) best = now;
     }
-    now.iterations = steps;
-    return now;
+    best.converged = best.gap <= kAcceptedError + rounding(best) && best.violation <= kAcceptedError;
+    return best;
   }
 
  private:
@@ -60,30 +67,22 @@ class DualNewton {
     return maximise_quadratic_model(point.w, point.mean, hessian, penalties_);
   }
 
-  /// Halves the step until the dual rises. Near the end its rise is lost in rounding, and the error decides.
+  /// Halves the step until the dual does not fall.
   std::optional<DualSolution> search(const DualSolution& now, std::vector<double> w) {
-    const double noise = kRounding * (1 + std::abs(now.value) + reach(now.point.w));
     for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
       DualSolution trial = assess(w);
-      const double rise = trial.value - now.value;
-      if (rise > noise || (rise >= -noise && error(trial) < 0.9 * error(now))) {
+      if (trial.value >= now.value - rounding(now)) {
         damping_ = std::max(damping_ * (halvings == 0 ? 0.1 : std::ldexp(1.0, halvings)), 1e-30);
         return trial;
       }
-      if (rise >= -noise && std::abs(predicted_rise(now, w)) <= noise) break;
       for (Index j = 0; j < size(); ++j) w[j] = (w[j] + now.point.w[j]) / 2;
     }
     return std::nullopt;
   }
 
-  double predicted_rise(const DualSolution& now, std::span<const double> w) const {
-    double rise = 0;
-    for (Index j = 0; j < size(); ++j) {
-      const double before = now.point.w[j];
-      rise += (w[j] - before) * now.point.mean[j] -
-              (penalties_[j].conjugate(w[j]) - penalties_[j].conjugate(before));
-    }
-    return rise;
+  /// How far rounding may have moved the dual's value.
+  double rounding(const DualSolution& solution) const {
+    return kRounding * (1 + std::abs(solution.value) + reach(solution.point.w));
   }
 
   /// A bound on |w . r|.

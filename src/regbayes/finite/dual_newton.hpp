@@ -11,6 +11,7 @@ struct DualSolution {
   double gap = 0;
   double violation = 0;
   int iterations = 0;
+  bool converged = false;
   /// The penalties that cannot all be met, or none.
   std::vector<Index> conflict = {};
 };

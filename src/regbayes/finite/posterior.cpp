@@ -14,7 +14,6 @@ constexpr double kLogOfZero = -std::numeric_limits<double>::infinity();
 /// Larger numbers would overflow when squared and summed.
 constexpr double kLargestNumber = 1e100;
 constexpr Index kMostConstraints = 1000;
-constexpr double kAcceptedError = 1e-8;
 
 std::string name_of(const FiniteProblem& problem, Index constraint) {
   const std::string& name = problem.constraints[constraint].name;
@@ -185,8 +184,7 @@ class FiniteSolver {
     result_.gap = dual.gap;
     result_.violation = dual.violation;
     result_.iterations = dual.iterations;
-    result_.converged =
-        dual.gap <= kAcceptedError * std::max(dual.value, 1.0) && dual.violation <= kAcceptedError;
+    result_.converged = dual.converged;
   }
 
   const FiniteProblem& problem_;

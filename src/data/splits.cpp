@@ -92,6 +92,14 @@ Split hold_out(const Targets& targets, double share, Index seed) {
   return split_by(held);
 }
 
+std::vector<Index> labelled_sample(const Targets& targets, Index most, Index seed) {
+  const std::vector<Index> rows = targets.labelled_rows();
+  if (std::ssize(rows) <= most) return rows;
+  std::vector<Index> sample =
+      hold_out(targets, static_cast<double>(most) / static_cast<double>(rows.size()), seed).held_out;
+  return sample.empty() ? rows : sample;
+}
+
 std::vector<Split> folds(const Targets& targets, Index count, Index seed) {
   Random random(seed, "folds");
   const std::vector<Index> order = stratified_order(targets, random);

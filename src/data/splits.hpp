@@ -17,5 +17,7 @@ struct Split {
 
 Split hold_out(const Targets& targets, double share, Index seed);
 std::vector<Split> folds(const Targets& targets, Index count, Index seed);
+/// The labelled rows, or about `most` of them.
+std::vector<Index> labelled_sample(const Targets& targets, Index most, Index seed);
 
 }  // namespace ilsvm

@@ -3,6 +3,8 @@
 #include "model/answers.hpp"
 #include "model/learner.hpp"
 #include "model/margin_settings.hpp"
+#include "model/validation.hpp"
+#include "numeric/parallel.hpp"
 #include "options/automatic.hpp"
 
 namespace ilsvm {
@@ -19,6 +21,28 @@ void fill_method_and_loss(Options& options, Problem problem) {
   }
   if (!model.loss) model.loss = problem == Problem::regression ? "epsilon-insensitive" : "hinge";
   if (!model.multiclass && model.loss != "hinge") model.multiclass = Multiclass::weston_watkins;
+}
+
+/// While no class is likelier than all the others together, the Crammer-Singer hinge prefers equal scores.
+/// A quick linear trial on a sample shows whether that costs accuracy here.
+bool crammer_singer_collapses(const Inputs& inputs, const Targets& targets, Index seed) {
+  if (targets.problem != Problem::multiclass || targets.classes < 3) return false;
+  const std::vector<Index> rows = labelled_sample(targets, 2500, seed);
+  const Inputs sample = inputs.select(rows);
+  const Targets answers = targets.select(rows);
+  const std::vector<Split> splits = validation_splits(answers, 500, seed);
+  if (splits.empty()) return false;
+  const Features features{{nullptr, sample.rows(), 0, 0}, &sample};
+  const double C = 1 / (mean_squared_norm(features) + 1);
+  double accuracy[2] = {};
+  parallel_for(2, [&](Index i) {
+    const Margin margin(answers,
+                        {.multiclass = i == 0 ? Multiclass::crammer_singer : Multiclass::weston_watkins});
+    accuracy[i] = HeldOutSvms(features, margin, {.seed = seed}, splits)
+                      .solve(C, 0, {.gap = 0.02, .passes = 20})
+                      .quality();
+  });
+  return accuracy[0] < 0.5 || (accuracy[0] < 0.75 && accuracy[0] < accuracy[1] - 0.02);
 }
 
 }  // namespace
@@ -38,14 +62,18 @@ Prepared prepare(const Rows& rows, Options& options) {
 Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor) {
   fill_method_and_loss(options, data.targets.problem);
   Options neutral{.preprocess = {.centre = options.preprocess.centre, .scale = options.preprocess.scale},
-                  .model = {.type = options.model.type},
+                  .model = {.type = options.model.type, .multiclass = options.model.multiclass},
                   .inference = {.method = options.inference.method},
                   .seed = options.seed};
   fill_method_and_loss(neutral, data.targets.problem);
   if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
-  // Crammer-Singer prefers equal scores while no class is likely, and features that are still learning die.
-  neutral.model.multiclass = is_amortized(neutral) ? Multiclass::weston_watkins : Multiclass::crammer_singer;
   Prepared prepared = prepare(data.rows, neutral);
+  if (!neutral.model.multiclass) {
+    // Features that learn from the margin die under a collapsing loss, so the amortized method starts safe.
+    const bool safe =
+        is_amortized(neutral) || crammer_singer_collapses(prepared.inputs, data.targets, neutral.seed);
+    neutral.model.multiclass = safe ? Multiclass::weston_watkins : Multiclass::crammer_singer;
+  }
 
   const Margin margin(TargetUnits::of(data.targets).standardise(data.targets),
                       margin_settings(data, neutral.model));

@@ -18,7 +18,7 @@ Prepared prepare(const Rows& rows, Options& options);
 
 /// Fills in every `auto` setting that is derived rather than learned, and returns the rows prepared by them.
 /// So that an ablation changes one thing, the derivation sees only the data as the user has it scaled, the
-/// model type, the method and the seed.
+/// model type, the method, the multi-class form and the seed.
 Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor);
 
 }  // namespace ilsvm

@@ -52,9 +52,9 @@ Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
 
 struct Learner {
   /// Returns the options with every setting that this learner reads filled in, but for those that it learns.
-  /// It is given the model type, the method and the seed, and no other setting of the user's; fit() lays
-  /// those over the result.
-  /// model.loss, model.multiclass and model.epsilon arrive filled in.
+  /// It is given the model type, the method, the multi-class form and the seed, and no other setting of the
+  /// user's; fit() lays those over the result. model.loss, model.multiclass and model.epsilon arrive filled
+  /// in.
   Options (*defaults)(const Training& training);
   /// Warns, with what remains and what to change, when it ends at the iteration limit.
   Learned (*fit)(const Training& training);

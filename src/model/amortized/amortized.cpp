@@ -46,7 +46,7 @@ Termination run_epochs(const Training& training, Trainer& trainer) {
 }
 
 /// The SVM subproblem [34] on the final features.
-SvmSolution solve_classifier(const Training& training, const Encoder& encoder) {
+SvmSolution solve_classifier(const Training& training, const SigmoidEncoder& encoder) {
   const Options& options = training.options;
   require_memory(4.0 * static_cast<double>(training.inputs.rows() * encoder.features()),
                  "amortized.final_svm");
@@ -76,7 +76,7 @@ Learned fit_amortized(const Training& training) {
   Trainer trainer(training.inputs, training.margin, options);
   Learned learned{.termination = run_epochs(training, trainer)};
 
-  Encoder encoder = trainer.network().encoder();
+  SigmoidEncoder encoder = trainer.network().encoder();
   learned.classifier = trainer.network().classifier();
   GenerativeModel& model = trainer.model();
   tidy_features(model.sample(), !options.model.truncation, encoder, learned.classifier);
@@ -92,12 +92,12 @@ Learned fit_amortized(const Training& training) {
   }
   learned.posterior = model.posterior();
   learned.active_features = model.active_features();
-  learned.feature_map = std::make_shared<const Encoder>(std::move(encoder));
+  learned.feature_map = std::make_shared<const SigmoidEncoder>(std::move(encoder));
   return learned;
 }
 
 }  // namespace
 
-Learner amortized_learner() { return {amortized_defaults, fit_amortized, Encoder::load}; }
+Learner amortized_learner() { return {amortized_defaults, fit_amortized, SigmoidEncoder::load}; }
 
 }  // namespace ilsvm

@@ -9,15 +9,15 @@
 
 namespace ilsvm {
 
-std::shared_ptr<const FeatureMap> Encoder::load(const State& state, Index inputs) {
+std::shared_ptr<const FeatureMap> SigmoidEncoder::load(const State& state, Index inputs) {
   const Matrix<float>& weights = state.floats("weights", inputs);
-  return std::make_shared<const Encoder>(weights, state.floats("offsets", 2, weights.cols()));
+  return std::make_shared<const SigmoidEncoder>(weights, state.floats("offsets", 2, weights.cols()));
 }
 
-Encoder Encoder::start(const Inputs& inputs, Index first, Index count, Index seed) {
+SigmoidEncoder SigmoidEncoder::start(const Inputs& inputs, Index first, Index count, Index seed) {
   const double kLogitDeviation = 3;
   Random random(seed, "encoder start", first);
-  Encoder encoder(Matrix<float>(inputs.cols(), count), Matrix<float>(2, count));
+  SigmoidEncoder encoder(Matrix<float>(inputs.cols(), count), Matrix<float>(2, count));
   Matrix<float> anchors(count, inputs.cols());
   for (Index k = 0; k < count; ++k) inputs.read(random.below(inputs.rows()), anchors.row(k));
   transpose(anchors, encoder.weights);
@@ -45,7 +45,7 @@ Encoder Encoder::start(const Inputs& inputs, Index first, Index count, Index see
   return encoder;
 }
 
-void Encoder::apply(const Inputs& inputs, Range rows, View out) const {
+void SigmoidEncoder::apply(const Inputs& inputs, Range rows, View out) const {
   inputs.multiply(rows, weights, out);
   const std::vector<double> norms = inputs.squared_norms(rows);
   for (Index i = 0; i < out.rows; ++i)
@@ -53,7 +53,7 @@ void Encoder::apply(const Inputs& inputs, Range rows, View out) const {
   sigmoid_rows(out, offsets.row(kConstant));
 }
 
-State Encoder::state() const {
+State SigmoidEncoder::state() const {
   State state;
   state.put("weights", weights);
   state.put("offsets", offsets);

@@ -10,7 +10,7 @@ namespace {
 /// logit = product + c + r |x|.
 struct Offsets {
   explicit Offsets(ConstView both)
-      : constant(&both(Encoder::kConstant, 0)), radial(&both(Encoder::kRadial, 0)) {}
+      : constant(&both(SigmoidEncoder::kConstant, 0)), radial(&both(SigmoidEncoder::kRadial, 0)) {}
   ILSVM_INLINE float at(Index k, float length) const { return constant[k] + radial[k] * length; }
 
   const float* constant;
@@ -68,8 +68,8 @@ ILSVM_VECTORIZED void chain_through_sigmoid(const float* lengths, ConstView gain
 #pragma omp simd
     for (Index k = 0; k < slopes.cols; ++k) {
       const float slope = slopes(i, k) *= gains(i, k);
-      offsets(Encoder::kConstant, k) += slope;
-      offsets(Encoder::kRadial, k) += slope * lengths[i];
+      offsets(SigmoidEncoder::kConstant, k) += slope;
+      offsets(SigmoidEncoder::kRadial, k) += slope * lengths[i];
     }
   }
 }

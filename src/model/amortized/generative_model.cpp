@@ -31,16 +31,16 @@ Statistics GenerativeModel::scaled_statistics(const Inputs& part, const InputMom
   return statistics;
 }
 
-void GenerativeModel::refresh(const Encoder& encoder) {
+void GenerativeModel::refresh(const SigmoidEncoder& encoder) {
   update(encoder, factors_.features() == encoder.features() ? 6 : 12);
 }
 
-void GenerativeModel::restart(const Encoder& encoder) {
+void GenerativeModel::restart(const SigmoidEncoder& encoder) {
   factors_ = Factors(factors_.settings(), sample_moments_);
   update(encoder, 30);
 }
 
-void GenerativeModel::update(const Encoder& encoder, Index solver_steps) {
+void GenerativeModel::update(const SigmoidEncoder& encoder, Index solver_steps) {
   const Statistics statistics = scaled_statistics(sample_, sample_moments_, encoder.apply_all(sample_));
   factors_.refine(statistics, solver_steps);
   counts_ = statistics.counts();
@@ -66,7 +66,7 @@ void GenerativeModel::fields(std::span<const Index> rows, ConstView psi, View ou
   });
 }
 
-GenerativeModel::Estimate GenerativeModel::estimate(const Encoder& encoder) const {
+GenerativeModel::Estimate GenerativeModel::estimate(const SigmoidEncoder& encoder) const {
   const Matrix<float> psi = encoder.apply_all(probe_);
   const Statistics statistics = scaled_statistics(probe_, probe_moments_, psi);
   const std::vector<double> counts = statistics.counts();

@@ -16,9 +16,9 @@ class GenerativeModel {
   GenerativeModel(const Inputs& inputs, const Options& options);
 
   /// Updates everything for the encoder's present features.
-  void refresh(const Encoder& encoder);
+  void refresh(const SigmoidEncoder& encoder);
   /// Likewise, and more thoroughly, for features that have been reordered or dropped.
-  void restart(const Encoder& encoder);
+  void restart(const SigmoidEncoder& encoder);
   /// out = the logits that the mean-field sweep would give the rows, on all threads.
   void fields(std::span<const Index> rows, ConstView psi, View out) const;
 
@@ -28,7 +28,7 @@ class GenerativeModel {
     Index active_features = 0;
   };
   /// The negative ELBO, from a part of the sample.
-  Estimate estimate(const Encoder& encoder) const;
+  Estimate estimate(const SigmoidEncoder& encoder) const;
 
   const Inputs& sample() const { return sample_; }
   const LikelihoodTerms& terms() const { return terms_; }
@@ -43,7 +43,7 @@ class GenerativeModel {
  private:
   double rows() const { return static_cast<double>(inputs_->rows()); }
   Statistics scaled_statistics(const Inputs& part, const InputMoments& moments, ConstView psi) const;
-  void update(const Encoder& encoder, Index solver_steps);
+  void update(const SigmoidEncoder& encoder, Index solver_steps);
   void fit_sticks();
 
   const Inputs* inputs_;

@@ -12,7 +12,9 @@ Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& 
       margin_(&margin),
       shape_(shape),
       expected_loss_(expected_loss),
-      bias_(shape, 1) {}
+      bias_(shape, 1),
+      ones_(0, 1),
+      score_slopes_(0, shape.outputs) {}
 
 void Network::move_centre(ConstView weights, float sign, std::span<float> offset) const {
   if (!inputs_->sparse()) return;
@@ -23,13 +25,13 @@ void Network::move_centre(ConstView weights, float sign, std::span<float> offset
 void Network::grow(Index count, Index seed) {
   const Index width = count >= 128 ? 64 : 32;
   const Index first = features();
-  const Encoder start = Encoder::start(*inputs_, first, count, seed);
+  const SigmoidEncoder start = SigmoidEncoder::start(*inputs_, first, count, seed);
   for (Index number = 0; number < block_count(count, width); ++number) {
     const Range own = block_at(number, count, width);
     Matrix<float> weights(start.weights.view().col_block(own));
     Matrix<float> offsets(start.offsets.view().col_block(own));
 
-    move_centre(weights, -1, offsets.row(Encoder::kConstant));
+    move_centre(weights, -1, offsets.row(SigmoidEncoder::kConstant));
     blocks_.emplace_back(first + own.begin, Parameter(std::move(weights)), Parameter(std::move(offsets)),
                          Head(shape_, own.size()));
     ages_.push_back(0);
@@ -92,14 +94,14 @@ double Network::descend(const Batch& batch, const GenerativeModel& model, const 
   return loss;
 }
 
-Encoder Network::encoder() const {
-  Encoder encoder(Matrix<float>(inputs_->cols(), features()), Matrix<float>(2, features()));
+SigmoidEncoder Network::encoder() const {
+  SigmoidEncoder encoder(Matrix<float>(inputs_->cols(), features()), Matrix<float>(2, features()));
   for (const FeatureBlock& block : blocks_) {
     copy(block.encoder.value, encoder.weights.view().col_block(block.features()));
     copy(block.offsets.value, encoder.offsets.view().col_block(block.features()));
   }
-  const std::span<float> constant = encoder.offsets.row(Encoder::kConstant);
-  const std::span<float> radial = encoder.offsets.row(Encoder::kRadial);
+  const std::span<float> constant = encoder.offsets.row(SigmoidEncoder::kConstant);
+  const std::span<float> radial = encoder.offsets.row(SigmoidEncoder::kRadial);
   for (float& value : radial) value *= static_cast<float>(lengths_->scale());
   add_scaled(static_cast<float>(-lengths_->mean()), radial, constant);
   move_centre(encoder.weights, 1, constant);

@@ -41,7 +41,7 @@ class Network {
   double descend(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                  const StepRates& rates);
 
-  Encoder encoder() const;
+  SigmoidEncoder encoder() const;
   Classifier classifier() const;
   double prior_term() const;
   std::vector<FeatureBlock>& blocks() { return blocks_; }

@@ -11,11 +11,7 @@ namespace {
 
 /// A stratified part of the labelled rows, and up to twice as many unlabelled ones.
 std::vector<Index> pilot_rows(const Targets& targets, Index most_rows, Index seed) {
-  std::vector<Index> rows = targets.labelled_rows();
-  if (std::ssize(rows) > most_rows) {
-    rows =
-        hold_out(targets, static_cast<double>(most_rows) / static_cast<double>(rows.size()), seed).held_out;
-  }
+  std::vector<Index> rows = labelled_sample(targets, most_rows, seed);
   std::vector<Index> unlabelled;
   for (Index row = 0; row < targets.rows(); ++row) {
     if (!targets.labelled(row)) unlabelled.push_back(row);
@@ -76,7 +72,7 @@ std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates
       training_.progress.poll("choosing defaults");
       trainer.run_epoch(epoch);
     }
-    const Learned learned{std::make_shared<const Encoder>(trainer.network().encoder()),
+    const Learned learned{std::make_shared<const SigmoidEncoder>(trainer.network().encoder()),
                           trainer.network().classifier()};
     results[item / std::ssize(splits_)].set(
         item % std::ssize(splits_),

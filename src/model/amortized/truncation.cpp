@@ -50,7 +50,7 @@ bool growth_helps(const Inputs& inputs, const Margin& margin, const Network& net
          loss() > (1 + kLeastGain) * with_newest;
 }
 
-void tidy_features(const Inputs& sample, bool prune, Encoder& encoder, Classifier& classifier) {
+void tidy_features(const Inputs& sample, bool prune, SigmoidEncoder& encoder, Classifier& classifier) {
   // A feature goes when a constant or another feature predicts it with this error, in root mean square.
   constexpr float kDeadDeviation = 0.002F;
   constexpr float kDuplicateError = 0.02F;  // as a share of its deviation
@@ -77,7 +77,7 @@ void tidy_features(const Inputs& sample, bool prune, Encoder& encoder, Classifie
     substitute(classifier, k, means[k] - slope * means[*twin], *twin, slope);
   }
 
-  encoder = Encoder(select_features(encoder.weights, kept), select_features(encoder.offsets, kept));
+  encoder = SigmoidEncoder(select_features(encoder.weights, kept), select_features(encoder.offsets, kept));
   classifier.weights = select_features(classifier.weights, kept);
 }
 

@@ -14,6 +14,6 @@ bool growth_helps(const Inputs& inputs, const Margin& margin, const Network& net
 
 /// Puts the features in falling order of use. With `prune`, also drops each that is dead or that repeats
 /// another over the sample, and moves its part of the scores to the bias and to that other feature.
-void tidy_features(const Inputs& sample, bool prune, Encoder& encoder, Classifier& classifier);
+void tidy_features(const Inputs& sample, bool prune, SigmoidEncoder& encoder, Classifier& classifier);
 
 }  // namespace ilsvm

@@ -1,0 +1,83 @@
+#include <cmath>
+#include <numeric>
+
+#include "model/amortized/network.hpp"
+#include "numeric/kernels.hpp"
+#include "support/catch.hpp"
+#include "support/problems.hpp"
+
+namespace ilsvm {
+
+TEST_CASE("The amortized gradients agree with finite differences") {
+  const bool sparse = GENERATE(false, true);
+  const bool expected_loss = GENERATE(false, true);
+  const Index tasks = GENERATE(0, 2);
+  CAPTURE(sparse, expected_loss, tasks);
+  constexpr Index kRows = 24;
+  constexpr Index kInputs = 5;
+  Targets targets = test::blobs(kRows, kInputs, 3, 1).targets;
+  targets.tasks = tasks;
+  for (Index row = 0; tasks > 0 && row < kRows; ++row)
+    targets.task.push_back(static_cast<std::int32_t>(row % 2));
+  const Margin margin(targets, {.loss = "logistic", .multiclass = Multiclass::weston_watkins});
+  Matrix<float> raw = test::normal_matrix(kRows, kInputs, 1);
+  for (float& value : raw.flat()) value = std::max(value, 0.0F);
+  const Inputs inputs(sparse ? test::sparse_copy(raw) : Rows(raw), std::vector(kInputs, 0.4F),
+                      std::vector(kInputs, 1.5F));
+  const RowLengths lengths(inputs);
+
+  Network network(inputs, lengths, margin, {3, tasks, tasks > 0 ? 4.0F : 1.0F}, expected_loss);
+  network.grow(4, 0);
+  network.grow(3, 0);
+  for (FeatureBlock& block : network.blocks()) {
+    Random random(0, "gradient test", block.features().begin);
+    for (Parameter* part : {&block.encoder, &block.offsets, &block.head.weights})
+      random.fill_normal(part->value.flat());
+  }
+  GenerativeModel model(inputs, {});
+  model.refresh(network.encoder());
+  std::vector<Index> rows(kRows);
+  std::iota(rows.begin(), rows.end(), 0);
+  Batch batch(inputs, lengths, 0.3, network.features(), 0);
+  Random random(0, "gradient batch");
+  batch.load(rows, rows, random);
+
+  // The model's part goes through the stored encoder and the mean-field energy, which training never calls.
+  const StepWeights weights{.margin = 0.7F, .model = 0.3F, .prior = 0.5F};
+  const auto objective = [&] {
+    Matrix<float> linear(kRows, network.features());
+    model.terms().linear(inputs, {0, kRows}, linear);
+    std::vector<double> energies(kRows);
+    model.coupling().energies(linear, network.encoder().apply_all(inputs), energies);
+    return weights.margin * network.differentiate(batch, model, weights, [](Index, const BlockGradient&) {}) +
+           weights.model * std::accumulate(energies.begin(), energies.end(), 0.0) +
+           weights.prior * network.prior_term();
+  };
+  std::vector<std::array<Matrix<float>, 3>> gradients(2);
+  network.differentiate(batch, model, weights, [&](Index b, const BlockGradient& gradient) {
+    gradients[b] = {Matrix<float>(gradient.encoder), Matrix<float>(gradient.offsets),
+                    Matrix<float>(gradient.head)};
+  });
+
+  for (Index b = 0; b < 2; ++b) {
+    FeatureBlock& block = network.blocks()[b];
+    const std::array parts{&block.encoder.value, &block.offsets.value, &block.head.weights.value};
+    for (Index part = 0; part < 3; ++part) {
+      for (Index i = 0; i < gradients[b][part].size(); ++i) {
+        const Index width = parts[part]->cols();
+        float& value =
+            (*parts[part])(part == 0 && sparse ? batch.sparse_columns()[i / width] : i / width, i % width);
+        constexpr float kStep = 0.01F;
+        value += kStep;
+        const double above = objective();
+        value -= 2 * kStep;
+        const double below = objective();
+        value += kStep;
+        CHECK(gradients[b][part].data()[i] ==
+              Approx((above - below) / (2 * kStep)).epsilon(5e-3).margin(5e-3));
+      }
+    }
+  }
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,72 @@
+#include <cmath>
+
+#include "ilsvm/metrics.hpp"
+#include "model/amortized/truncation.hpp"
+#include "support/catch.hpp"
+#include "support/problems.hpp"
+
+namespace ilsvm {
+namespace {
+
+double default_quality(const Dataset& train, const Dataset& test, std::string_view metric) {
+  return evaluate(test.targets, fit(train).model.predict(test.rows)).find(metric).value();
+}
+
+Dataset inside_a_sphere(Index rows, Index seed) {
+  Dataset data = test::quadrants(rows, 10, seed);
+  for (Index i = 0; i < rows; ++i) {
+    double square = 0;
+    for (const float value : data.rows.row(i).values) square += value * value;
+    data.targets.values(i, 0) = square < 9.34 ? 1 : 0;  // the median
+  }
+  return data;
+}
+
+}  // namespace
+
+TEST_CASE("Defaults learn curved boundaries") {
+  CHECK(default_quality(test::quadrants(100, 2), test::quadrants(1000, 2, 1), "accuracy") > 0.88);
+  CHECK(default_quality(inside_a_sphere(400, 0), inside_a_sphere(1000, 1), "accuracy") > 0.9);
+  CHECK(default_quality(test::wave(400), test::wave(400, 1), "explained_variance") > 0.97);
+}
+
+TEST_CASE("Defaults keep up with a linear model where that is the right one") {
+  const auto [rows, inputs, classes, separation] =
+      GENERATE(table<Index, Index, Index, double>({{60, 1000, 2, 4.0}, {900, 10, 30, 1.5}}));
+  const Dataset train = test::blobs(rows, inputs, classes, separation);
+  const Dataset test = test::blobs(1500, inputs, classes, separation, 1);
+  const Model linear = fit(train, {.model = {.type = ModelType::svm}}).model;
+  const double wanted = evaluate(test.targets, linear.predict(test.rows)).find("accuracy").value();
+  REQUIRE(wanted > 1.5 / static_cast<double>(classes));
+  CHECK(default_quality(train, test, "accuracy") > wanted - 0.03);
+}
+
+TEST_CASE("The amortized objective falls, and the truncation grows only while a loss remains") {
+  Options options{.model = {.initial_truncation = 4, .append_inputs = false},
+                  .amortized = {.rate = 1, .final_svm = false}};
+  const Fit hard = fit(test::quadrants(500, 2), options);
+  CHECK(hard.model.posterior().usage.size() > 8);
+  CHECK(hard.summary.trace.back().objective.total() < hard.summary.trace.front().objective.total() / 2);
+  options.model.initial_truncation = 16;
+  CHECK(fit(test::blobs(500, 5, 2, 30), options).model.posterior().usage.size() <= 16);
+}
+
+TEST_CASE("Dropping dead and duplicate features leaves the scores as they were") {
+  const Inputs inputs(Rows(test::normal_matrix(200, 3, 1)));
+  SigmoidEncoder encoder(test::normal_matrix(3, 6, 2), Matrix<float>(2, 6));
+  for (Index d = 0; d < 3; ++d) {
+    encoder.weights(d, 1) = encoder.weights(d, 0);
+    encoder.weights(d, 2) = -encoder.weights(d, 0);
+  }
+  encoder.offsets(SigmoidEncoder::kConstant, 3) = -25;
+  encoder.offsets(SigmoidEncoder::kConstant, 4) = 25;
+  Classifier classifier{2, 0, test::normal_matrix(2, 6, 3), {0, 0}};
+  const Matrix<float> before = classifier.scores({encoder.apply_all(inputs)}, {});
+
+  tidy_features(inputs, true, encoder, classifier);
+  REQUIRE(encoder.features() == 2);
+  const Matrix<float> after = classifier.scores({encoder.apply_all(inputs)}, {});
+  for (Index i = 0; i < after.size(); ++i) CHECK(after.data()[i] == Approx(before.data()[i]).margin(1e-4));
+}
+
+}  // namespace ilsvm

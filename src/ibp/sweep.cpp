@@ -29,7 +29,8 @@ struct SweepGroup {
   float* psi;
 };
 
-ILSVM_VECTORIZED void update_group(const SweepGroup& group, const Lanes& weights, float heat) {
+/// Adds to `gains` what E, less its entropy, loses. That part is linear in each psi_k.
+ILSVM_VECTORIZED void update_group(const SweepGroup& group, const Lanes& weights, float heat, Lanes& gains) {
   alignas(64) std::array<Lanes, kGroup> changes;
   for (Index k = 0; k < group.gram.rows; ++k) {
     alignas(64) Lanes overlap;
@@ -46,8 +47,10 @@ ILSVM_VECTORIZED void update_group(const SweepGroup& group, const Lanes& weights
     const float log_odds = group.log_odds[k];
 #pragma omp simd
     for (Index r = 0; r < kLanes; ++r) {
-      const float value = simd::sigmoid(log_odds + heat * (linear[r] - weights[r] * overlap[r]));
+      const float field = log_odds + heat * (linear[r] - weights[r] * overlap[r]);
+      const float value = simd::sigmoid(field);
       changes[k][r] = value - psi[r];
+      gains[r] += changes[k][r] * field;
       psi[r] = value;
     }
   }
@@ -67,6 +70,7 @@ ILSVM_VECTORIZED void overlap_to_field(std::span<float> values, const float* log
 struct Coupling::Schedule {
   std::span<const float> heats;  ///< one for each pass
   std::span<const float> weights;
+  std::span<double> gains = {};  ///< one for each row to add to, or empty
 };
 
 Coupling::Coupling(Matrix<float> gram, std::vector<float> log_odds)
@@ -79,6 +83,15 @@ Coupling::Coupling(Matrix<float> gram, std::vector<float> log_odds)
 
 void Coupling::sweep(ConstView linear, View psi, Index passes, std::span<const float> weights) const {
   run(linear, psi, {std::vector<float>(passes, 1), weights});
+}
+
+std::vector<double> Coupling::measured_sweep(ConstView linear, View psi, Index passes,
+                                             std::span<const float> weights) const {
+  std::vector<double> gains(psi.rows);
+  for (Index r = 0; r < psi.rows; ++r) gains[r] = -row_entropy(psi.row(r));
+  run(linear, psi, {std::vector<float>(passes, 1), weights, gains});
+  for (Index r = 0; r < psi.rows; ++r) gains[r] += row_entropy(psi.row(r));
+  return gains;
 }
 
 void Coupling::anneal(ConstView linear, View psi, std::span<const float> heats,
@@ -100,6 +113,7 @@ void Coupling::run(ConstView linear, View psi, const Schedule& schedule) const {
     transpose(linear.row_block(rows), tile_linear.view().col_block(lanes));
     transpose(psi.row_block(rows), columns);
     if (!schedule.weights.empty()) std::copy_n(&schedule.weights[first], rows.size(), weights.begin());
+    alignas(64) Lanes gains{};
     for (const float heat : schedule.heats) {
       for (Index k = 0; k < features(); k += kGroup) {
         const Range group{k, std::min(k + kGroup, features())};
@@ -107,10 +121,11 @@ void Coupling::run(ConstView linear, View psi, const Schedule& schedule) const {
         multiply(gram, columns, overlap.view().row_block({0, group.size()}).col_block(lanes));
         update_group({gram.col_block(group), &half_diagonal_[k], &log_odds_[k], &tile_linear(k, 0),
                       overlap.data(), &tile_psi(k, 0)},
-                     weights, heat);
+                     weights, heat, gains);
       }
     }
     transpose(columns, psi.row_block(rows));
+    for (Index r = 0; !schedule.gains.empty() && r < rows.size(); ++r) schedule.gains[first + r] += gains[r];
   }
 }
 
@@ -126,23 +141,6 @@ void Coupling::partial_fields(ConstView linear, ConstView psi, View out, std::sp
 
 void Coupling::fields(ConstView linear, ConstView psi, View out, std::span<const float> weights) const {
   partial_fields(linear, psi, out, weights, 1);
-}
-
-void Coupling::energy_changes(ConstView linear, ConstView from, ConstView to, std::span<double> out,
-                              std::span<const float> weights) const {
-  // A quadratic changes by the step times its slope at the midpoint.
-  Matrix<float> midpoint(from.rows, features());
-  for (Index r = 0; r < from.rows; ++r) {
-    add_scaled(0.5F, from.row(r), midpoint.row(r));
-    add_scaled(0.5F, to.row(r), midpoint.row(r));
-  }
-  Matrix<float> field(from.rows, features());
-  fields(linear, midpoint, field, weights);
-  std::vector<float> step(features());
-  for (Index r = 0; r < from.rows; ++r) {
-    std::ranges::transform(to.row(r), from.row(r), step.begin(), std::minus());
-    out[r] = static_cast<double>(row_entropy(from.row(r))) - row_entropy(to.row(r)) - dot(step, field.row(r));
-  }
 }
 
 void Coupling::energies(ConstView linear, ConstView psi, std::span<double> out,

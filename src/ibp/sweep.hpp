@@ -26,6 +26,9 @@ class Coupling {
 
   /// Coordinate descent on E, [27] and [33]: each pass sets the features in order to their best values.
   void sweep(ConstView linear, View psi, Index passes, std::span<const float> weights = {}) const;
+  /// As sweep(), and returns by how much each row's E fell, without the rounding of two large energies.
+  std::vector<double> measured_sweep(ConstView linear, View psi, Index passes,
+                                     std::span<const float> weights = {}) const;
   /// A pass for each heat, with `linear` and the weights multiplied by it.
   void anneal(ConstView linear, View psi, std::span<const float> heats,
               std::span<const float> weights = {}) const;
@@ -33,9 +36,6 @@ class Coupling {
   /// out_r = E(psi_r).
   void energies(ConstView linear, ConstView psi, std::span<double> out,
                 std::span<const float> weights = {}) const;
-  /// out_r = E(to_r) - E(from_r), from one product, and without the rounding of the two energies.
-  void energy_changes(ConstView linear, ConstView from, ConstView to, std::span<double> out,
-                      std::span<const float> weights = {}) const;
   /// out = the logit that a sweep would give each psi_rk, the others held. dE / dpsi = logit(psi) - out.
   void fields(ConstView linear, ConstView psi, View out, std::span<const float> weights = {}) const;
 

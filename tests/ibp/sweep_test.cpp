@@ -82,18 +82,16 @@ TEST_CASE("Sweeps lower every row's energy by the reported amount, and end at a 
   const SweepProblem problem(kRows, 40);
   const Coupling coupling(problem.gram, problem.log_odds);
   Matrix<float> swept = problem.psi;
-  coupling.sweep(problem.linear, swept, 300, problem.weights);
+  const std::vector<double> gains = coupling.measured_sweep(problem.linear, swept, 300, problem.weights);
   std::vector<double> before(kRows);
   std::vector<double> after(kRows);
-  std::vector<double> changes(kRows);
   coupling.energies(problem.linear, problem.psi, before, problem.weights);
   coupling.energies(problem.linear, swept, after, problem.weights);
-  coupling.energy_changes(problem.linear, problem.psi, swept, changes, problem.weights);
   Matrix<float> fields(kRows, 40);
   coupling.fields(problem.linear, swept, fields, problem.weights);
   for (Index r = 0; r < kRows; ++r) {
-    CHECK(changes[r] < 0);
-    CHECK(changes[r] == Approx(after[r] - before[r]).margin(1e-4));
+    CHECK(gains[r] > 0);
+    CHECK(gains[r] == Approx(before[r] - after[r]).margin(1e-4));
     CHECK(fields(r, r) == Approx(problem.field(swept, r, r)).margin(1e-4));
     CHECK(swept(r, r) == Approx(1 / (1 + std::exp(-fields(r, r)))).margin(1e-4));
   }

@@ -95,7 +95,7 @@ void Alternation::search_step(double promised, double enough) {
   supervision_.solve(model_.psi(), stop_within(enough / 4));
   Matrix<float> direction(model_.rows(), model_.features());
   model_.visit_rows([&](const RowBlock& block) {
-    copy(supervision_.propose(block), direction.view().row_block(block.rows));
+    copy(supervision_.propose(block).psi, direction.view().row_block(block.rows));
   });
   std::vector<Index> columns(model_.features());
   std::iota(columns.begin(), columns.end(), 0);

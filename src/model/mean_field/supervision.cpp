@@ -39,7 +39,7 @@ std::span<const float> Supervision::latent_weights(Index row, Index output) cons
   return classifier.weights.row(first + output).first(centre_.size());
 }
 
-Matrix<float> Supervision::propose(const RowBlock& block) const {
+Supervision::Sweep Supervision::propose(const RowBlock& block) const {
   const Matrix<float>& duals = solver_.duals();
   const double beta = *training_.options.model.beta;
   Matrix<float> linear(block.linear);
@@ -50,18 +50,15 @@ Matrix<float> Supervision::propose(const RowBlock& block) const {
       add_scaled(static_cast<float>(duals(row, output) / beta), latent_weights(row, output), linear.row(r));
     }
   }
-  Matrix<float> proposal(block.psi);
-  block.coupling.sweep(linear, proposal, FactorModel::kSweepPasses, block.weights);
-  return proposal;
+  Sweep sweep{.psi = Matrix<float>(block.psi)};
+  sweep.gains = block.coupling.measured_sweep(linear, sweep.psi, FactorModel::kSweepPasses, block.weights);
+  return sweep;
 }
 
 double Supervision::update_block(const RowBlock& block) {
   const Margin& margin = training_.margin;
   const ModelOptions& options = training_.options.model;
-  const Matrix<float> proposal = propose(block);
-  std::vector<double> energy_changes(proposal.rows());
-  block.coupling.energy_changes(block.linear, block.psi, proposal, energy_changes, block.weights);
-
+  const auto [proposal, gains] = propose(block);
   std::vector<float> step(proposal.cols());
   std::vector<float> scores(scores_.cols());
   double forgone = 0;
@@ -74,10 +71,11 @@ double Supervision::update_block(const RowBlock& block) {
       scores[output] = scores_(row, output) + change;
       dual_gain += solver_.duals()(row, output) * change;
     }
-    const double energy_change = *options.beta * energy_changes[r];
+    // The Lagrangian has the duals times the scores where F has the loss.
+    const double promised = *options.beta * gains[r];
     const double loss_change = margin.value(row, scores) - margin.value(row, scores_.row(row));
-    if (energy_change + *options.C * loss_change > 0) {
-      forgone += dual_gain - energy_change;
+    if (promised - dual_gain - *options.C * loss_change < 0) {
+      forgone += promised;
       continue;
     }
     std::ranges::copy(proposal.row(r), block.psi.row(r).begin());

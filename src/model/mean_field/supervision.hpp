@@ -18,8 +18,13 @@ class Supervision {
   /// Follows select_features(). A solve must come next.
   void select(std::span<const Index> features);
 
-  /// Sweeps with the margin term of [33], which minimises the Lagrangian at the present duals.
-  Matrix<float> propose(const RowBlock& block) const;
+  struct Sweep {
+    Matrix<float> psi;
+    std::vector<double> gains;  ///< by how much each row's share of the Lagrangian falls, over beta
+  };
+
+  /// Sweeps with the margin term of [33], which lowers the Lagrangian at the present duals.
+  Sweep propose(const RowBlock& block) const;
   /// Gives each row its proposal, unless that raises the row's share of F with the true loss. Returns by how
   /// much the refused proposals would have lowered the Lagrangian.
   double update_rows(FactorModel& model);

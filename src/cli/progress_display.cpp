@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 
 namespace ilsvm::cli {
 namespace {
@@ -61,6 +63,12 @@ void ProgressDisplay::update(std::string_view stage, Index done, Index total, st
   } else {
     note(stage_ + figures);
   }
+}
+
+void ProgressDisplay::download(const std::string& file, double bytes, double total) {
+  catch_interrupts();
+  if (interrupted()) throw std::runtime_error("interrupted");
+  update("fetching " + file, static_cast<Index>(bytes / 1e3), static_cast<Index>(total / 1e3), "kB");
 }
 
 void ProgressDisplay::finish() { show_status(""); }

@@ -20,6 +20,8 @@ class ProgressDisplay {
 
   /// A new stage, or a lower `done`, restarts the estimate of the time left. `total` is 0 when unknown.
   void update(std::string_view stage, Index done, Index total, std::string_view detail = {});
+  /// Follows a download, and throws to abandon it after SIGINT or SIGTERM. `total` is 0 when unknown.
+  void download(const std::string& file, double bytes, double total);
   /// Removes the bar.
   void finish();
 

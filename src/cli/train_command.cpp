@@ -32,7 +32,7 @@ class TrainingView {
             .note = note,
             .warn = warn,
             .on_download = [this](const std::string& file, double bytes,
-                                  double total) { on_download(file, bytes, total); },
+                                  double total) { display_.download(file, bytes, total); },
             .on_start =
                 [this](const std::filesystem::path& folder) {
                   folder_ = folder;
@@ -54,13 +54,6 @@ class TrainingView {
     if (iteration.active_features > 0) detail += fmt::format("  {} features", iteration.active_features);
     display_.update(event.stage, iteration.number, event.limit, detail);
     return true;
-  }
-
-  void on_download(const std::string& file, double bytes, double total) {
-    catch_interrupts();
-    if (interrupted()) throw std::runtime_error("interrupted");
-    display_.update("fetching " + file, static_cast<Index>(bytes / 1e3), static_cast<Index>(total / 1e3),
-                    "kB");
   }
 
   ProgressDisplay display_;

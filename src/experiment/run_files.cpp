@@ -23,18 +23,18 @@ std::string predictions_table(const RunResult& result) {
   const Dataset& part = result.data.test ? *result.data.test : result.data.train;
   const Schema schema = with_unseen_classes(part.schema, result.unseen_classes);
   const bool has_tasks = !part.targets.task.empty();
-  const std::vector<Index>& places = result.data.test_rows;
+  const std::vector<Index>& places = result.data.test ? result.data.test_rows : result.data.train_rows;
   CsvWriter csv;
   write_answer_headings(csv, schema, result.answers.cols());
   write_answer_headings(csv, schema, result.answers.cols(), "true_");
   if (has_tasks) csv.text("task");
-  if (!places.empty()) csv.text("row");
+  csv.text("row");
   csv.end_row();
   for (Index i = 0; i < result.answers.rows(); ++i) {
     write_answers(csv, schema, result.answers.row(i));
     write_answers(csv, schema, part.targets.values.row(i));
     if (has_tasks) csv.text(task_name(schema, part.targets.task[i]));
-    if (!places.empty()) csv.number(static_cast<double>(places[i] + 1));
+    csv.number(static_cast<double>(places[i] + 1));
     csv.end_row();
   }
   return csv.take();

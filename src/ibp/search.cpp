@@ -41,8 +41,9 @@ class FeatureSearch {
   }
 
   bool has_work_left() const {
-    return spent_ <
-           std::max(settings_.operations, static_cast<double>(settings_.sweeps) * operations(model_));
+    constexpr double kSweeps = 100;
+    constexpr double kOperations = 3e11;
+    return spent_ < settings_.effort * std::max(kOperations, kSweeps * operations(model_));
   }
 
   double improve(FactorModel& model) {

@@ -8,9 +8,8 @@ namespace ilsvm {
 
 struct SearchSettings {
   Index most_features = 300;
-  /// The search ends after about this many sweeps, or this much arithmetic if that allows more.
-  Index sweeps = 100;
-  double operations = 3e11;
+  /// At 1 the search may take 100 sweeps, or about a second's arithmetic if that allows more.
+  double effort = 1;
   Index seed = 0;
   /// Called between trials. It may throw.
   std::function<void()> poll = {};

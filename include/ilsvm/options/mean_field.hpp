@@ -15,6 +15,7 @@ struct MeanFieldOptions {
   std::optional<double> noise_variance;
   std::optional<double> weight_variance;
   std::optional<Index> max_truncation;
+  double search_effort = 1;
   Noise noise = Noise::tied;
   bool offset = true;
   bool refit = true;

@@ -37,7 +37,7 @@ class Probe {
 
   double loss_of_features() const {
     FactorModel model(kept_.inputs, input_moments(kept_.inputs), {});
-    search_features(model, {.most_features = 64, .sweeps = 15, .operations = 5e9, .seed = options_.seed});
+    search_features(model, {.most_features = 64, .effort = 0.04, .seed = options_.seed});
     const RowInference inference(model);
     return loss({inference.apply_all(kept_.inputs)}, {inference.apply_all(held_out_.inputs)});
   }

@@ -42,8 +42,10 @@ FactorModel model_without_features(const Training& training) {
 void learn_feature_count(const Training& training, FactorModel& model) {
   const Index most = most_features(training.options);
   const auto poll = [&] { training.progress.poll("searching for features"); };
-  const bool finished =
-      search_features(model, {.most_features = most, .seed = training.options.seed, .poll = poll});
+  const bool finished = search_features(model, {.most_features = most,
+                                                .effort = training.options.mean_field.search_effort,
+                                                .seed = training.options.seed,
+                                                .poll = poll});
   if (model.features() == most) {
     training.progress.warn(fmt::format(
         "the search for features stopped at its limit of {}; raise mean_field.max_truncation to allow more",
@@ -51,7 +53,7 @@ void learn_feature_count(const Training& training, FactorModel& model) {
   } else if (!finished) {
     training.progress.warn(fmt::format(
         "the search for features used up its share of work at {} features, while moves still lowered the "
-        "objective; set model.initial_truncation to start it elsewhere, or fix model.truncation",
+        "objective; raise mean_field.search_effort to let it go on",
         model.features()));
   }
 }
@@ -71,7 +73,10 @@ Termination iterate_to_convergence(const Training& training, Alternation& altern
   const Index limit = *training.options.inference.iterations;
   const double tolerance = *training.options.inference.tolerance;
   Progress& progress = training.progress;
-  const auto converged = [&] { return tolerance > 0 && alternation.relative_gain() < tolerance; };
+  // As in the paper, the rule compares two iterations, so there are at least two.
+  const auto converged = [&] {
+    return tolerance > 0 && progress.iterations_done() > 1 && alternation.relative_gain() < tolerance;
+  };
   while (!converged() && progress.iterations_done() < limit) {
     alternation.iterate();
     const auto save = [&] { return alternation.state(); };
@@ -80,7 +85,7 @@ Termination iterate_to_convergence(const Training& training, Alternation& altern
     }
   }
   if (converged()) return Termination::converged;
-  if (tolerance == 0) return Termination::completed;
+  if (tolerance == 0 || alternation.relative_gain() < tolerance) return Termination::completed;
   progress.warn(
       fmt::format("mean field did not converge in {} iterations: the last lowered the objective by a share "
                   "of {:.2g}, and "

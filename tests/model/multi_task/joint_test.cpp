@@ -1,0 +1,96 @@
+#include "model/multi_task/joint.hpp"
+
+#include <cmath>
+
+#include "model/multi_task/problems.hpp"
+#include "numeric/random.hpp"
+#include "support/catch.hpp"
+
+namespace ilsvm::multi_task_test {
+namespace {
+
+/// A tiny problem with a smooth loss, on which psi stays away from 0 and 1.
+struct SmoothProblem {
+  explicit SmoothProblem(Shape shape) : data(grouped_problem(tiny(shape))), inputs(data.rows) {}
+
+  static Shape tiny(Shape shape) {
+    shape.rows = 20;
+    shape.groups = 2;
+    return shape;
+  }
+
+  Projection start() const {
+    Matrix<float> psi(inputs.cols(), 2);
+    Random random(0, "joint start");
+    for (float& value : psi.flat()) value = static_cast<float>(0.2 + 0.6 * random.uniform());
+    return Projection::start(model, psi);
+  }
+
+  Dataset data;
+  Inputs inputs;
+  Margin margin{data.targets, {.loss = "squared-hinge", .multiclass = Multiclass::one_vs_rest}};
+  Options options{
+      .model = {.C = 0.2,
+                .beta = 0.5,
+                .alpha = 2,
+                .truncation = 2,
+                .append_inputs = false,
+                .common_variance = 0.5},
+      .mean_field = {.inner_iterations = 1, .inner_tolerance = 0, .noise_variance = 20, .weight_variance = 1},
+      .multi_task = {.bias_feature = 1, .input_scale = 0.3}};
+  Progress progress{{}, "test"};
+  Training training{inputs, margin, options, progress};
+  ProjectionModel model = projection_model(training);
+};
+
+Shape classification_shape() {
+  return GENERATE(Shape{Problem::multilabel, 3}, Shape{Problem::multiclass, 3},
+                  Shape{Problem::multiclass, 2, 2});
+}
+
+}  // namespace
+
+TEST_CASE("The margin's pull is the gradient of the SVMs' optimum") {
+  SmoothProblem problem(classification_shape());
+  problem.options.model.append_inputs = GENERATE(false, true);
+  const Projection start = problem.start();
+  const Matrix<float> pull = JointPosterior(problem.training, start, 1e-7).margin_pull();
+  for (Index i = 0; i < pull.size(); ++i) {
+    const auto optimum = [&](float change) {
+      Matrix<float> psi = start.psi();
+      psi.data()[i] += change;
+      return JointPosterior(problem.training, start.with(psi), 1e-7).solution().primal();
+    };
+    CHECK((optimum(-0.01F) - optimum(0.01F)) / 0.02 == Approx(pull.data()[i]).epsilon(0.02).margin(5e-3));
+  }
+}
+
+TEST_CASE("MT-iLSVM's margin term is C times the loss of the classifier that it returns") {
+  SmoothProblem problem(classification_shape());
+  problem.options.model.append_inputs = true;
+  JointPosterior posterior(problem.training, problem.start(), 1e-4);
+  REQUIRE(posterior.step());
+  const Matrix<float> latent = problem.inputs.product(posterior.projection().psi());
+  const Matrix<float> scores =
+      posterior.classifier().scores({latent, &problem.inputs}, problem.data.targets.task);
+  CHECK(posterior.objective().margin == Approx(0.2 * problem.margin.total(scores)).epsilon(1e-4));
+}
+
+TEST_CASE("MT-iLSVM's steps lower the objective until [27] holds") {
+  SmoothProblem problem(classification_shape());
+  problem.options.mean_field.inner_iterations = GENERATE(1, 3);
+  JointPosterior posterior(problem.training, problem.start(), 1e-7);
+  double last = posterior.objective().total();
+  for (Index step = 0; step < 300 && posterior.step(); ++step) {
+    REQUIRE(posterior.objective().total() <= last + 1e-12 * std::abs(last));
+    last = posterior.objective().total();
+  }
+  const Matrix<float> fields = posterior.projection().fields();
+  const Matrix<float> pull = posterior.margin_pull();
+  for (Index i = 0; i < fields.size(); ++i) {
+    const double logit = fields.data()[i] + pull.data()[i] / *problem.options.model.beta;
+    CHECK(posterior.projection().psi().data()[i] == Approx(1 / (1 + std::exp(-logit))).margin(0.02));
+  }
+}
+
+}  // namespace ilsvm::multi_task_test

@@ -39,11 +39,8 @@ SweepOutcome sweep_with_progress(const Config& config, const std::filesystem::pa
                     .interrupted = interrupted,
                     .note = note,
                     .warn = warn,
-                    .download =
-                        [&](const std::string& file, double bytes, double total) {
-                          display.update("downloading " + file, static_cast<Index>(bytes / 1e3),
-                                         static_cast<Index>(total / 1e3), "kB");
-                        }});
+                    .download = [&](const std::string& file, double bytes,
+                                    double total) { display.download(file, bytes, total); }});
 }
 
 ExitStatus sweep_command(const Arguments& arguments) {

@@ -21,19 +21,19 @@ h1 { margin: 0; font-size: 28px; line-height: 1.25; }
 h2 { font-size: 21px; }
 h3 { margin: 0; font-size: 15px; }
 p { margin: 0; }
-.prose p { max-width: 50em; }
+.prose p { max-width: 64em; }
 .prose p + p { margin-top: 8px; }
 .subtitle, figcaption p, dt { color: #566072; }
 .notice { padding: 10px 16px; border-left: 4px solid #d55e00; border-radius: 4px; background: #fff3e8; }
 dl { display: flex; flex-wrap: wrap; gap: 16px; }
 dl div, figure, details { padding: 14px 18px; border: 1px solid #dde1e7; border-radius: 8px; background: #fff; }
-dl div { flex: 1 1 140px; }
+dl div { flex: 1 1 auto; white-space: nowrap; }
 dt { font-size: 13px; }
 dd { margin: 0; font-size: 22px; font-weight: 600; font-variant-numeric: tabular-nums; }
 figure { display: flex; flex-direction: column; gap: 8px; }
 figure.third { flex: 1 1 300px; }
 figure.half { flex: 1 1 440px; }
-figcaption p { max-width: 70em; font-size: 13px; }
+figcaption p { font-size: 13px; }
 figure > svg { align-self: center; max-width: 100%; height: auto; }
 figure > code { margin-top: auto; color: #6b7485; font-size: 11px; }
 .scroll { max-height: 560px; overflow: auto; }

@@ -119,7 +119,8 @@ std::string format_number(double value) { return std::isfinite(value) ? format_l
 
 std::string format_estimate(double mean, double deviation) {
   if (!std::isfinite(mean) || !std::isfinite(deviation)) return format_number(mean);
-  return format_number(mean) + " ± " + format_like(deviation, mean);
+  const double size = std::max(std::abs(mean), deviation);
+  return format_like(mean, size) + " ± " + format_like(deviation, size);
 }
 
 std::string format_count(Index count, std::string_view noun) {

@@ -5,6 +5,7 @@
 #include "experiment/reporting/run_sections.hpp"
 #include "experiment/reporting/wording.hpp"
 #include "experiment/scoring.hpp"
+#include "numeric/linear_algebra.hpp"
 #include "report/plot/plots.hpp"
 #include "report/text.hpp"
 
@@ -15,7 +16,7 @@ constexpr Index kListedFeatures = 200;
 constexpr Index kListedItems = 4;
 constexpr Index kTileColumns = 12;
 constexpr Index kPicturedFeatures = 48;
-constexpr Index kFeaturesWithPictures = 8;
+constexpr Index kFeaturesWithPictures = 10;
 constexpr Index kMostPixels = 256 * 256;
 /// Past this many values, the features' directions in the space of the inputs are left out.
 constexpr Index kMostLoadings = 8'000'000;
@@ -32,7 +33,7 @@ std::string answer_of(const Dataset& data, Index row) {
   if (!data.targets.labelled(row)) return "no label";
   if (data.targets.problem == Problem::multiclass)
     return output_name(data.schema, static_cast<Index>(values[0]));
-  if (data.targets.problem == Problem::regression) return report::format_number(values[0]);
+  if (data.targets.problem == Problem::regression) return fmt::format("{:.4g}", values[0]);
   std::string labels;
   for (Index j = 0; j < std::ssize(values); ++j) {
     if (values[j] == 1) labels += (labels.empty() ? "" : ", ") + output_name(data.schema, j);
@@ -117,13 +118,12 @@ void add_example_table(report::Page& page, const RunResult& run, const FeatureSa
     table.rows.push_back({feature_name(k), examples, inputs.describe(k),
                           report::format_number(run.fit.model.posterior().usage[k])});
   }
-  page.table(
-      {"Top examples",
-       fmt::format("For {}, most influential first: the rows in which it is highest, numbered from 1 as in "
-                   "the training data, and the inputs that go with it.",
-                   sample.features() > kListedFeatures ? fmt::format("each of {} features", kListedFeatures)
-                                                       : "each feature")},
-      table);
+  page.table({"Top examples", fmt::format("For {}, most influential first: the sampled rows in which it is "
+                                          "highest, numbered as in the data, and the inputs that go with it.",
+                                          sample.features() > kListedFeatures
+                                              ? fmt::format("each of {} features", kListedFeatures)
+                                              : "each feature")},
+             table);
 }
 
 report::Tile picture_of(const RowEntries& row, const Schema& schema, report::Ramp ramp, std::string caption) {
@@ -133,13 +133,27 @@ report::Tile picture_of(const RowEntries& row, const Schema& schema, report::Ram
   return {std::move(pixels), colours, std::move(caption)};
 }
 
+/// The most influential feature of each group, then the second of each, and so on.
+std::vector<Index> varied_features(const FeatureSample& sample) {
+  const GroupMeans groups = group_means(sample);
+  if (groups.names.empty()) return sample.by_influence;
+  const Matrix<double> means = transpose(groups.means);
+  std::vector<Index> taken(groups.names.size());
+  std::vector<Index> turn(sample.features());
+  for (const Index k : sample.by_influence) turn[k] = taken[greatest(means.row(k), 1).front()]++;
+  std::vector<Index> order = sample.by_influence;
+  std::ranges::stable_sort(order, {}, [&](Index k) { return turn[k]; });
+  return order;
+}
+
 /// The features themselves, and the paper's Figure 6.
 void add_pictures(report::Page& page, const FeatureSample& sample, const Matrix<float>& loadings) {
   const Schema& schema = sample.data.schema;
   std::vector<report::Tile> features;
   std::vector<report::Tile> examples;
+  const std::vector<Index> order = varied_features(sample);
   for (Index i = 0; i < std::min(sample.features(), kPicturedFeatures); ++i) {
-    const Index k = sample.by_influence[i];
+    const Index k = order[i];
     features.push_back(
         picture_of({loadings.row(k), {}}, schema, report::Ramp::diverging, "feature " + feature_name(k)));
     if (i >= kFeaturesWithPictures || std::ssize(sample.rows) < kTileColumns) continue;
@@ -149,11 +163,10 @@ void add_pictures(report::Page& page, const FeatureSample& sample, const Matrix<
           picture_of(sample.data.rows.row(row), schema, report::Ramp::grey, answer_of(sample.data, row)));
     }
   }
-  page.figure(
-      {"Features as pictures",
-       "What each of the most influential features adds to a picture (blue) and takes from it (brown), on "
-       "its own scale."},
-      report::draw_tiles(features, kTileColumns));
+  page.figure({"Features as pictures",
+               "What each feature adds to a picture (blue) and takes from it (brown), on its own scale. "
+               "Shown are the most influential for each answer in turn."},
+              report::draw_tiles(features, kTileColumns));
   if (examples.empty()) return;
   page.figure({"Top pictures", "Each line shows a feature, and then the rows in which it is highest."},
               report::draw_tiles(examples, kTileColumns));

@@ -131,7 +131,7 @@ void add_metric_section(report::Page& page, const RunResult& run) {
   const Schema& schema = judged.schema;
   const Problem problem = judged.truth.problem;
   if (problem == Problem::unsupervised) return;
-  const Metrics metrics = evaluate(judged.truth, run.answers);
+  Metrics metrics = evaluate(judged.truth, run.answers);
   page.section("Metrics");
   add_overall(page, run.metrics);
   if (metrics.overall.empty()) return;
@@ -142,6 +142,9 @@ void add_metric_section(report::Page& page, const RunResult& run) {
                 {metrics.by_output, output_noun(problem), [&](Index i) { return output_name(schema, i); },
                  problem == Problem::regression ? leading : "f1"},
                 judged);
+  for (MetricRow& row : metrics.by_task) {
+    std::erase_if(row.metrics, [](const Metric& metric) { return metric.name.ends_with("within_tasks"); });
+  }
   add_breakdown(page, {metrics.by_task, "task", [&](Index i) { return task_name(schema, i); }, leading},
                 judged);
 }

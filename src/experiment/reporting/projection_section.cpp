@@ -42,7 +42,7 @@ void add_matrix_z(report::Page& page, const Model& model) {
   report::HeatMap map{.columns = report::category_axis(on_axes ? "Principal axis" : "Input", {}),
                       .rows = report::category_axis("Feature", {}),
                       .values = Matrix<double>(std::ssize(features), std::ssize(inputs)),
-                      .format = "{:.1f}",
+                      .numbered = false,
                       .width = report::kFullWidth};
   for (const Index d : inputs) map.columns.categories.push_back(names[d]);
   for (Index i = 0; i < std::ssize(features); ++i) {

@@ -31,7 +31,7 @@ struct Comparison {
 
 /// The published rows in their order, each beside every cell that it matches, and then our other cells.
 std::vector<Comparison> comparisons_of(const SweepView& view) {
-  const Design& design = view.design;
+  const SweepDesign& design = view.design;
   const auto cell_name = [&](Index cell) {
     return design.factors().empty() ? "ilsvm" : describe_settings(design.factors().settings(cell));
   };

@@ -51,7 +51,9 @@ std::vector<report::Fact> headline_facts(const RunResult& run) {
 void add_provenance(report::Page& page, const RunResult& run) {
   report::Table table{{"Item", "Value"}, {}, 2};
   for (const char* key : {"model.C", "model.beta", "model.loss"}) {
-    table.rows.push_back({std::string(key), run.config.get(key).summary()});
+    const Value value = run.config.get(key);
+    table.rows.push_back(
+        {std::string(key), value.as_number() ? fmt::format("{:.6g}", value.number()) : value.summary()});
   }
   for (const auto& [name, value] : run.fit.model.posterior().learned) {
     table.rows.push_back({result_label(name) + ", as fitted", fmt::format("{:.6g}", value)});
@@ -63,8 +65,9 @@ void add_provenance(report::Page& page, const RunResult& run) {
     table.rows.push_back({"SHA-256 of " + std::filesystem::path(file.at("path").text()).filename().string(),
                           file.at("sha256").summary()});
   }
+  for (const Value& note : run.metrics.at("notes").items()) table.rows.push_back({{"Note"}, {note.text()}});
   page.section("Settings");
-  for (const Value& note : run.metrics.at("notes").items()) page.paragraphs(note.text());
+
   page.table({"This run"}, table);
   page.listing("config.yaml", to_yaml(run.config));
 }
@@ -114,9 +117,10 @@ void rewrite_run_report(const std::filesystem::path& folder) {
         fmt::format("the config in '{}' does not describe the data of its model", folder.string()));
   }
   const Dataset& judged = data.test ? *data.test : data.train;
+  const Fit fit{model, {.trace = stored.trace}};
   write_run_report({.config = stored.config,
                     .data = data,
-                    .fit = {model, {.trace = stored.trace}},
+                    .fit = fit,
 
                     .answers = model.predict(judged.rows, judged.targets.task),
                     .unseen_classes = loaded.report.unseen_classes,

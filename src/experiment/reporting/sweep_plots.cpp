@@ -12,6 +12,7 @@ namespace {
 using report::Series;
 
 constexpr Index kMostPanels = 6;
+constexpr Index kMostValuesOnAxis = 200;
 constexpr Index kMostSeriesWithDashes = 3;
 
 /// How a figure spreads over the factors that are not on its axes.
@@ -141,7 +142,7 @@ Quantity mean_of(const SweepView& view, const std::string& name) {
 
 void add_plot_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
                       const Quantity* dashed) {
-  const GridAxis& axis = view.factor(factor);
+  const GridAxis axis = thinned(view.factor(factor), kMostValuesOnAxis);
   const Slices slices = slices_beside(view, {factor}, kMostSeries);
   if (dashed != nullptr && slices.shown.cells() > kMostSeriesWithDashes) {
     add_plot_against(page, view, factor, quantity);
@@ -177,8 +178,8 @@ void add_plot_against(report::Page& page, const SweepView& view, Index factor, c
 
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,
                    const Quantity& quantity) {
-  const GridAxis& across = view.factor(columns);
-  const GridAxis& down = view.factor(rows);
+  const GridAxis across = thinned(view.factor(columns), kMostValuesOnAxis);
+  const GridAxis down = thinned(view.factor(rows), kMostValuesOnAxis);
   const Grid plane{{down, across}};
   const Slices slices = slices_beside(view, {columns, rows}, kMostPanels);
   Matrix<double> panels(slices.shown.cells(), plane.cells());

@@ -15,10 +15,7 @@ namespace {
 using report::format_count;
 using Status = RunRecord::Status;
 
-/// Longer lists are left to the CSV files.
-constexpr Index kMostListedRows = 2000;
-
-std::string sweep_title(const Design& design) {
+std::string sweep_title(const SweepDesign& design) {
   if (!design.config().report.title.empty()) return design.config().report.title;
   std::string title = "Sweep";
   for (const GridAxis& axis : design.factors().axes) {
@@ -27,7 +24,7 @@ std::string sweep_title(const Design& design) {
   return title;
 }
 
-std::string sweep_subtitle(const Design& design) {
+std::string sweep_subtitle(const SweepDesign& design) {
   std::string subtitle = format_count(design.cells(), "cell");
   for (const GridAxis& axis : design.repetition().axes) {
     subtitle += " × " + format_count(std::ssize(axis.values), axis.key == "seed" ? "seed" : "split");

@@ -55,7 +55,7 @@ report::Table difference_table(const SweepView& view) {
   report::Table table = table_by_factors(view, view.varied);
   table.header.emplace_back("Pairs");
   for (const std::string& name : view.metrics) table.header.push_back(result_label(name));
-  for (Index cell = 0; cell < view.design.cells(); ++cell) {
+  for (Index cell = 0; cell < std::min(view.design.cells(), kMostListedRows); ++cell) {
     const Index pairs = view.results.difference(cell, view.metrics.front()).count;
     if (pairs == 0) continue;
     auto& row = add_cell_row(table, view.place(cell, view.varied));

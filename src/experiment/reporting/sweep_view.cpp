@@ -69,7 +69,7 @@ std::vector<report::TableCell>& add_cell_row(report::Table& table, const std::ve
   return row;
 }
 
-std::optional<std::vector<Setting>> published_place(const Design& design, const PublishedRow& row) {
+std::optional<std::vector<Setting>> published_place(const SweepDesign& design, const PublishedRow& row) {
   std::vector<Setting> given = row.place;
   given.push_back({std::string(kVariantFactor), row.name});
   if (design.config().sweep.variants.empty() && row.place.empty()) given.push_back({"model.type", row.name});

@@ -11,6 +11,9 @@
 // What the sections of a sweep's report share.
 namespace ilsvm {
 
+/// Longer lists are left to the CSV files.
+inline constexpr Index kMostListedRows = 2000;
+
 /// A sweep's results, with the choices that shape its report.
 struct SweepView {
   explicit SweepView(const SweepResults& sweep);
@@ -22,7 +25,7 @@ struct SweepView {
   const GridAxis& factor(Index number) const { return design.factors().axes[number]; }
 
   const SweepResults& results;
-  const Design& design;
+  const SweepDesign& design;
   std::vector<std::string> metrics;  ///< the results to lead with
   std::vector<Index> varied;         ///< the factors with more than one value
   Index anchor = 0;                  ///< the cell whose values stand for the factors that a plot leaves out
@@ -33,7 +36,7 @@ report::Table table_by_factors(const SweepView& view, const std::vector<Index>& 
 std::vector<report::TableCell>& add_cell_row(report::Table& table, const std::vector<Setting>& place);
 
 /// The factors' values that a published row is compared with. Empty if it belongs to no cell of ours.
-std::optional<std::vector<Setting>> published_place(const Design& design, const PublishedRow& row);
+std::optional<std::vector<Setting>> published_place(const SweepDesign& design, const PublishedRow& row);
 
 void add_published_section(report::Page& page, const SweepView& view);
 void add_difference_section(report::Page& page, const SweepView& view);

@@ -89,7 +89,7 @@ std::vector<Setting> default_baseline(const Grid& factors) {
 
 }  // namespace
 
-Design::Design(Config config)
+SweepDesign::SweepDesign(Config config)
     : config_(std::move(config)), base_(config_), factors_(factors_of(config_.sweep)) {
   base_.sweep = {};
   base_.report = {.enabled = config_.report.enabled.value_or(false)};
@@ -101,7 +101,7 @@ Design::Design(Config config)
   baseline_ = config_.report.baseline.empty() ? default_baseline(factors_) : config_.report.baseline;
 }
 
-Config Design::with_settings(const std::vector<Setting>& settings) const {
+Config SweepDesign::with_settings(const std::vector<Setting>& settings) const {
   Config result = base_;
   for (const auto& [key, value] : settings) {
     if (key == kVariantFactor) {
@@ -113,15 +113,15 @@ Config Design::with_settings(const std::vector<Setting>& settings) const {
   return result;
 }
 
-Config Design::cell_config(Index cell) const { return with_settings(factors_.settings(cell)); }
+Config SweepDesign::cell_config(Index cell) const { return with_settings(factors_.settings(cell)); }
 
-Config Design::run_config(Index run) const {
+Config SweepDesign::run_config(Index run) const {
   Config result = cell_config(run / repeats());
   result.set(repetition_.settings(run % repeats()));
   return result;
 }
 
-Config Design::selection_config(Index cell) const {
+Config SweepDesign::selection_config(Index cell) const {
   std::vector<Setting> settings;
   const std::vector<Setting> all = factors_.settings(cell);
   // Under each-variant the swept numbers keep the config's own values. A choice is never carried from one
@@ -136,7 +136,7 @@ Config Design::selection_config(Index cell) const {
   return result;
 }
 
-Index Design::moved(Index cell, const std::vector<Setting>& place) const {
+Index SweepDesign::moved(Index cell, const std::vector<Setting>& place) const {
   const std::vector<Index> position = factors_.position(cell);
   Index result = 0;
   for (std::size_t a = 0; a < position.size(); ++a) {
@@ -149,7 +149,7 @@ Index Design::moved(Index cell, const std::vector<Setting>& place) const {
   return result;
 }
 
-std::string Design::describe_run(Index run) const {
+std::string SweepDesign::describe_run(Index run) const {
   std::vector<Setting> settings = factors_.settings(run / repeats());
   for (const Setting& setting : repetition_.settings(run % repeats())) settings.push_back(setting);
   return settings.empty() ? "the only run" : describe_settings(settings);

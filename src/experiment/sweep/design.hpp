@@ -12,11 +12,11 @@ namespace ilsvm {
 inline constexpr std::string_view kVariantFactor = "variant";
 
 /// The runs that a config's sweep asks for. Run r is repeat r % repeats() of cell r / repeats().
-class Design {
+class SweepDesign {
  public:
   /// Throws InputError for a sweep that is too large, that sets a key in two ways, or whose report refers to
   /// something that it lacks.
-  explicit Design(Config config);
+  explicit SweepDesign(Config config);
 
   const Config& config() const { return config_; }
   /// The variants, if there are any, and then the grid's keys.

@@ -54,18 +54,18 @@ void SweepFolder::prepare() const {
   make_folder(path_ / "checkpoints");
 }
 
-Manifest SweepFolder::read_manifest() const {
+SweepManifest SweepFolder::read_manifest() const {
   const Value stored = read_json(manifest_path());
   if (stored.at("format").integer() > kManifestFormat)
     stored.fail("this sweep is from a newer version of ilsvm");
   Config config;
   set_stored_keys(config_keys(config), stored.at("config"));
-  Manifest manifest{Design(config), texts_of(stored.at("runs")), texts_of(stored.at("caveats"))};
+  SweepManifest manifest{SweepDesign(config), texts_of(stored.at("runs")), texts_of(stored.at("caveats"))};
   if (std::ssize(manifest.run_names) != manifest.design.runs()) stored.fail("the list of runs is damaged");
   return manifest;
 }
 
-std::optional<fs::path> SweepFolder::write_manifest(const Manifest& manifest) const {
+std::optional<fs::path> SweepFolder::write_manifest(const SweepManifest& manifest) const {
   const Value runs = Value::list_of(manifest.run_names);
   std::optional<fs::path> earlier;
   if (holds_sweep() && fs::exists(path_ / kSweepOutputs[0])) {

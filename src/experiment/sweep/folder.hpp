@@ -13,8 +13,8 @@
 namespace ilsvm {
 
 /// What sweep.json holds: the sweep that was last started in a folder.
-struct Manifest {
-  Design design;
+struct SweepManifest {
+  SweepDesign design;
   /// Each run's folder. Its name ends with a digest of the settings, data and program, so that a run is found
   /// again exactly when its results still hold.
   std::vector<std::string> run_names;
@@ -31,9 +31,9 @@ class SweepFolder {
   bool holds_sweep() const;
   /// Creates the folder. Throws InputError if it holds results that are not a sweep's.
   void prepare() const;
-  Manifest read_manifest() const;
+  SweepManifest read_manifest() const;
   /// If the folder held another sweep, its tables and report move to earlier/, whose path is returned.
-  std::optional<std::filesystem::path> write_manifest(const Manifest& manifest) const;
+  std::optional<std::filesystem::path> write_manifest(const SweepManifest& manifest) const;
 
   std::filesystem::path run_path(const std::string& name) const { return path_ / "runs" / name; }
   /// The names in runs/, by their digests.

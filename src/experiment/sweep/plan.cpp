@@ -18,7 +18,7 @@ std::shared_ptr<const DataPool::Loaded> readable_data(const Config& config, Data
   }
 }
 
-void require_some_data(const Design& design, DataPool& pool) {
+void require_some_data(const SweepDesign& design, DataPool& pool) {
   for (Index cell = 0; cell < design.cells(); ++cell) {
     if (readable_data(design.cell_config(cell), pool)) return;
   }
@@ -26,7 +26,7 @@ void require_some_data(const Design& design, DataPool& pool) {
 }
 
 /// Whether a shared selection sees rows that other runs are tested on.
-bool selection_sees_test_rows(const Design& design, DataPool& pool) {
+bool selection_sees_test_rows(const SweepDesign& design, DataPool& pool) {
   for (Index run = 0; run < design.runs(); ++run) {
     const Config config = design.run_config(run);
     if (!shares_selection(design, config)) continue;
@@ -50,18 +50,18 @@ std::string config_digest(const Config& config, DataPool& pool) {
                       source_digest());
 }
 
-bool shares_selection(const Design& design, const Config& run) {
+bool shares_selection(const SweepDesign& design, const Config& run) {
   return design.config().sweep.select != SweepSelection::each_run && !run.select.grid.empty();
 }
 
-std::string run_digest(const Design& design, Index run, DataPool& pool) {
+std::string run_digest(const SweepDesign& design, Index run, DataPool& pool) {
   const Config config = design.run_config(run);
   const std::string own = config_digest(config, pool);
   if (!shares_selection(design, config)) return own;
   return short_digest(own + config_digest(design.selection_config(run / design.repeats()), pool));
 }
 
-Manifest plan_sweep(Design design, DataPool& pool, const SweepFolder& folder) {
+SweepManifest plan_sweep(SweepDesign design, DataPool& pool, const SweepFolder& folder) {
   require_some_data(design, pool);
   std::map<std::string, std::string> names = folder.stored_runs();
   std::vector<std::string> run_names;

@@ -89,7 +89,7 @@ std::vector<Index> SweepResults::with_status(RunRecord::Status status) const {
   return found;
 }
 
-SweepResults read_results(const SweepFolder& folder, Manifest manifest) {
+SweepResults read_results(const SweepFolder& folder, SweepManifest manifest) {
   const Index count = manifest.design.runs();
   SweepResults results{std::move(manifest), std::vector<RunRecord>(count)};
   std::vector<NamedNumbers> numbers(count);

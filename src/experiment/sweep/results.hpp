@@ -22,12 +22,12 @@ struct RunRecord {
 
 /// What a sweep's folder holds now.
 struct SweepResults {
-  Manifest manifest;
+  SweepManifest manifest;
   std::vector<RunRecord> runs = {};
   /// The numbers that any run has, such as test.accuracy.
   std::vector<std::string> names = {};
 
-  const Design& design() const { return manifest.design; }
+  const SweepDesign& design() const { return manifest.design; }
   bool has(const std::string& name) const;
   /// NaN where the run has no such number.
   double number(Index run, const std::string& name) const;
@@ -38,7 +38,7 @@ struct SweepResults {
   std::vector<Index> with_status(RunRecord::Status status) const;
 };
 
-SweepResults read_results(const SweepFolder& folder, Manifest manifest);
+SweepResults read_results(const SweepFolder& folder, SweepManifest manifest);
 
 /// A row for each run.
 std::string results_csv(const SweepResults& results);

@@ -24,13 +24,13 @@ void add_once(std::vector<std::string>& keys, const std::string& key) {
   if (std::ranges::count(keys, key) == 0) keys.push_back(key);
 }
 
-std::vector<std::string> cell_keys(const Design& design) {
+std::vector<std::string> cell_keys(const SweepDesign& design) {
   std::vector<std::string> keys{"model.type", std::string(kVariantFactor)};
   for (const GridAxis& axis : design.factors().axes) add_once(keys, axis.key);
   return keys;
 }
 
-std::vector<Setting> cell_settings(const Design& design, Index cell) {
+std::vector<Setting> cell_settings(const SweepDesign& design, Index cell) {
   std::vector<Setting> settings = design.factors().settings(cell);
   settings.push_back({"model.type", design.cell_config(cell).get("model.type")});
   return settings;
@@ -39,7 +39,7 @@ std::vector<Setting> cell_settings(const Design& design, Index cell) {
 }  // namespace
 
 std::string results_csv(const SweepResults& results) {
-  const Design& design = results.design();
+  const SweepDesign& design = results.design();
   std::vector<std::string> keys = cell_keys(design);
   for (const GridAxis& axis : design.repetition().axes) add_once(keys, axis.key);
   add_once(keys, "seed");
@@ -71,7 +71,7 @@ std::string results_csv(const SweepResults& results) {
 }
 
 std::string summary_csv(const SweepResults& results) {
-  const Design& design = results.design();
+  const SweepDesign& design = results.design();
   const std::vector<std::string> keys = cell_keys(design);
   std::vector<double> finished(design.cells());
   for (const Index run : results.with_status(RunRecord::Status::finished)) ++finished[run / design.repeats()];

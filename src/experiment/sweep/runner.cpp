@@ -5,7 +5,6 @@
 #include "experiment/checkpoint_keeper.hpp"
 #include "experiment/stopwatch.hpp"
 #include "experiment/sweep/plan.hpp"
-#include "experiment/sweep/run_queue.hpp"
 #include "ilsvm/experiment.hpp"
 #include "io/store/files.hpp"
 #include "io/store/json.hpp"
@@ -19,6 +18,7 @@ struct Abandoned {};
 
 /// Later warnings are left to the report and to each run's metrics.json.
 constexpr std::size_t kMostWarnings = 5;
+constexpr Index kFewRunsPerWorker = 4;
 
 /// The path holds the run's digest, so a stored state is always one of the same run.
 State saved_state(const std::filesystem::path& checkpoint) {
@@ -32,36 +32,44 @@ State saved_state(const std::filesystem::path& checkpoint) {
 }  // namespace
 
 SweepOutcome SweepRunner::execute(const std::vector<Index>& runs) {
-  const Index total = std::ssize(runs);
+  total_ = std::ssize(runs);
   const std::vector<Index> ready = make_shared_selections(runs);
   RunQueue queue(ready, manifest_.design.repeats());
-  if (!ready.empty()) monitor_.progress("runs", outcome_.failed, total);
-  parallel_for(workers(std::ssize(ready)), [&](Index /*worker*/) {
-    while (const auto run = queue.take()) {
-      const Stopwatch running;
-      const bool finished = attempt(*run, [&] { train(*run); });
-      queue.finish(*run, running.seconds());
-      const std::lock_guard lock(mutex_);
-      outcome_.finished += finished ? 1 : 0;
-      if (monitor_.interrupted()) return;
-      monitor_.progress("runs", outcome_.finished + outcome_.failed, total);
+  if (!ready.empty()) monitor_.progress("runs", outcome_.failed, total_);
+  // Runs that go side by side have a thread each. Among a few runs an odd one would leave the other threads
+  // idle for long, so it goes first, with them all.
+  const Index count = std::ssize(ready);
+  const Index workers = affordable_workers();
+  if (count % workers == 1 && count < kFewRunsPerWorker * workers) do_next(queue);
+  parallel_for(std::min(workers, count), [&](Index /*worker*/) {
+    while (do_next(queue)) {
     }
   });
-  outcome_.left = total - outcome_.finished - outcome_.failed;
+  outcome_.left = total_ - outcome_.finished - outcome_.failed;
   return std::move(outcome_);
 }
 
-// Runs that go side by side have a thread each. A lone worker's runs have them all, which is better when
-// there are far fewer runs than threads.
-Index SweepRunner::workers(Index runs) const {
-  if (2 * runs <= available_threads()) return 1;
+Index SweepRunner::affordable_workers() const {
   const double bytes_per_run = 100e6 + 3 * pool_.largest_bytes();
-  const auto affordable = static_cast<Index>(std::min(memory_limit() / bytes_per_run, 1e6));
-  return std::max<Index>(1, std::min({runs, available_threads(), affordable}));
+  return static_cast<Index>(
+      std::clamp(memory_limit() / bytes_per_run, 1.0, static_cast<double>(available_threads())));
+}
+
+bool SweepRunner::do_next(RunQueue& queue) {
+  const auto run = queue.take();
+  if (!run) return false;
+  const Stopwatch running;
+  const bool finished = attempt(*run, [&] { train(*run); });
+  queue.finish(*run, running.seconds());
+  const std::lock_guard lock(mutex_);
+  outcome_.finished += finished ? 1 : 0;
+  if (monitor_.interrupted()) return false;
+  monitor_.progress("runs", outcome_.finished + outcome_.failed, total_);
+  return true;
 }
 
 std::vector<Index> SweepRunner::make_shared_selections(const std::vector<Index>& runs) {
-  const Design& design = manifest_.design;
+  const SweepDesign& design = manifest_.design;
   std::vector<Index> ready;
   for (const Index run : runs) {
     const Index cell = run / design.repeats();
@@ -69,8 +77,11 @@ std::vector<Index> SweepRunner::make_shared_selections(const std::vector<Index>&
       if (cell_choice_.contains(cell) || !shares_selection(design, design.cell_config(cell))) return;
       const Config config = design.selection_config(cell);
       const std::string digest = config_digest(config, pool_);
-      if (!selections_.contains(digest)) selections_[digest] = stored_or_new_selection(config, digest);
-      cell_choice_[cell] = &selections_[digest];
+      if (!selections_.contains(digest)) {
+        selections_[digest] =
+            std::async(std::launch::deferred, &SweepRunner::stored_or_new_selection, this, config, digest);
+      }
+      cell_choice_.emplace(cell, &selections_[digest].get());
     });
     if (prepared) ready.push_back(run);
   }
@@ -84,8 +95,7 @@ Selection SweepRunner::stored_or_new_selection(const Config& config, const std::
   const auto loaded = pool_.get(config.data);
   Monitor monitor = fit_monitor();
   monitor.on_iteration = [&, go_on = monitor.on_iteration](const ProgressEvent& event) {
-    monitor_.progress(fmt::format("selection {}", selections_.size() + 1), event.iteration.number,
-                      event.limit);
+    monitor_.progress(fmt::format("selection {}", selections_.size()), event.iteration.number, event.limit);
     return go_on(event);
   };
   Selection selection =
@@ -96,7 +106,7 @@ Selection SweepRunner::stored_or_new_selection(const Config& config, const std::
 }
 
 void SweepRunner::train(Index number) {
-  const Design& design = manifest_.design;
+  const SweepDesign& design = manifest_.design;
   const std::string& name = manifest_.run_names[number];
   const Config config = design.run_config(number);
   const auto loaded = pool_.get(config.data);

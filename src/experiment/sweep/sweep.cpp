@@ -21,7 +21,7 @@ SweepMonitor with_every_member(SweepMonitor monitor) {
   return monitor;
 }
 
-void claim_folder(const SweepFolder& folder, const Manifest& manifest, const SweepMonitor& monitor) {
+void claim_folder(const SweepFolder& folder, const SweepManifest& manifest, const SweepMonitor& monitor) {
   folder.prepare();
   folder.remove_leftovers();
   if (const auto earlier = folder.write_manifest(manifest)) {
@@ -33,7 +33,7 @@ void claim_folder(const SweepFolder& folder, const Manifest& manifest, const Swe
   for (const std::string& caveat : manifest.caveats) monitor.warn(caveat);
 }
 
-std::vector<Index> unfinished_runs(const SweepFolder& folder, const Manifest& manifest,
+std::vector<Index> unfinished_runs(const SweepFolder& folder, const SweepManifest& manifest,
                                    std::vector<Index> runs) {
   constexpr Index kFinished = -1;
   parallel_for(std::ssize(runs), [&](Index i) {
@@ -43,7 +43,7 @@ std::vector<Index> unfinished_runs(const SweepFolder& folder, const Manifest& ma
   return runs;
 }
 
-bool every_run_has_ended(const SweepFolder& folder, const Manifest& manifest) {
+bool every_run_has_ended(const SweepFolder& folder, const SweepManifest& manifest) {
   return std::ranges::all_of(manifest.run_names, [&](const std::string& name) {
     return has_run(folder.run_path(name)) || folder.failure(name);
   });
@@ -67,7 +67,7 @@ SweepOutcome run_sweep(const Config& config, const std::filesystem::path& path, 
   const SweepMonitor monitor = with_every_member(given_monitor);
   const SweepFolder folder(path);
   DataPool pool(monitor.download);
-  Manifest manifest = plan_sweep(Design(config), pool, folder);
+  SweepManifest manifest = plan_sweep(SweepDesign(config), pool, folder);
   claim_folder(folder, manifest, monitor);
 
   std::vector<Index> own;
@@ -83,7 +83,7 @@ SweepOutcome run_sweep(const Config& config, const std::filesystem::path& path, 
   return outcome;
 }
 
-SweepResults merge_sweep(const SweepFolder& folder, Manifest manifest) {
+SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest) {
   SweepResults results = read_results(folder, std::move(manifest));
   write_file(folder.path() / "results.csv", results_csv(results));
   write_file(folder.path() / "summary.csv", summary_csv(results));

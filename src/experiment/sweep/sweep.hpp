@@ -48,6 +48,6 @@ SweepOutcome run_sweep(const Config& config, const std::filesystem::path& folder
                        const SweepMonitor& monitor = {});
 
 /// Writes results.csv, summary.csv and the report from the runs that the folder holds now.
-SweepResults merge_sweep(const SweepFolder& folder, Manifest manifest);
+SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest);
 
 }  // namespace ilsvm

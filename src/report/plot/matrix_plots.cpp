@@ -32,9 +32,10 @@ void draw_cells(Frame& frame, const HeatMap& map) {
   const auto spelt = [&](double value) {
     return std::isfinite(value) ? fmt::format(fmt::runtime(map.format), value) : "";
   };
-  const bool numbers_fit = height >= 13 && std::ranges::all_of(map.values.flat(), [&](double value) {
-                             return text_width(spelt(value), 10.5) <= width;
-                           });
+  const bool numbers_fit =
+      map.numbered && height >= 13 && std::ranges::all_of(map.values.flat(), [&](double value) {
+        return text_width(spelt(value), 10.5) <= width;
+      });
   for (Index i = 0; i < map.values.rows(); ++i) {
     for (Index j = 0; j < map.values.cols(); ++j) {
       const Point centre = frame.at(static_cast<double>(j), static_cast<double>(i));

@@ -38,7 +38,7 @@ struct LinePlot {
   double width = kHalfWidth;
   double height = 230;
 
-  /// Makes the vertical axis logarithmic if the values call for it.
+  /// Gives the vertical axis whole or logarithmic ticks if the values call for it.
   void choose_vertical_scale();
   Svg draw() const;
 };
@@ -59,8 +59,8 @@ struct HeatMap {
   Axis rows;
   Matrix<double> values;
   ColourScale colours;
-  /// A format for the numbers, which are written in the cells when they fit.
   std::string format = "{:.2f}";
+  bool numbered = true;  ///< whether to write the numbers in the cells, if they fit
   double width = kHalfWidth;
 
   Svg draw() const;

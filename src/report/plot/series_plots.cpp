@@ -78,9 +78,14 @@ void draw_series(Frame& frame, const Series& series) {
 
 void LinePlot::choose_vertical_scale() {
   Extent extent;
+  bool whole = true;
   for (const Series& one : series) {
-    for (const Datum& datum : one.data) extent.include(datum.value);
+    for (const Datum& datum : finite_data(one)) {
+      extent.include(datum.value);
+      whole = whole && datum.value == std::floor(datum.value);
+    }
   }
+  if (whole) y.kind = Axis::Kind::whole;
   if (!extent.empty() && extent.spans_decades()) y.kind = Axis::Kind::log;
 }
 
@@ -109,7 +114,14 @@ Svg RowPlot::draw() const {
                      .height = row_height * static_cast<double>(rows.size())};
   cover(series, layout.y, layout.x, layout.legend);
   if (zero_line || bars) layout.x.extent.include(0);
+  if (std::ranges::any_of(rows, [](const std::string& row) { return text_width(row) > 0.4 * kHalfWidth; })) {
+    layout.width = 1.5 * kHalfWidth;
+  }
   Frame frame(layout);
+  for (double between = 0.5; !bars && between < static_cast<double>(rows.size() - 1); ++between) {
+    const double y = frame.at(0, between).y;
+    frame.svg().line({frame.area().left, y}, {frame.area().right(), y}, {kGridLine, 0.6});
+  }
   const double zero = frame.at(0, 0).x;
   if (zero_line) frame.svg().line({zero, frame.area().top}, {zero, frame.area().bottom()}, kReferenceLine);
   double lane = -(lanes - 1) / 2;

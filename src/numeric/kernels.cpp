@@ -32,6 +32,15 @@ void column_sums(ConstView matrix, std::span<float> sums) {
   for (Index i = 0; i < matrix.rows; ++i) add_scaled(1, matrix.row(i), sums);
 }
 
+std::vector<float> column_means(ConstView matrix) {
+  std::vector<double> sums(matrix.cols);
+  for (Index i = 0; i < matrix.rows; ++i) {
+    for (Index k = 0; k < matrix.cols; ++k) sums[k] += matrix(i, k);
+  }
+  for (double& sum : sums) sum /= static_cast<double>(matrix.rows);
+  return {sums.begin(), sums.end()};
+}
+
 ILSVM_VECTORIZED void sigmoid_rows(View values, std::span<const float> offset) {
   for (Index i = 0; i < values.rows; ++i) {
     float* row = values.row(i).data();

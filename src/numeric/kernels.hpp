@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "ilsvm/matrix.hpp"
 
@@ -16,6 +17,7 @@ void add_scaled(float scale, std::span<const float> source, std::span<float> tar
 void add_to_rows(float scale, std::span<const float> row, View matrix);
 /// sums_k = sum_i matrix_ik
 void column_sums(ConstView matrix, std::span<float> sums);
+std::vector<float> column_means(ConstView matrix);
 /// values_ik = sigmoid(values_ik + offset_k)
 void sigmoid_rows(View values, std::span<const float> offset);
 void copy(ConstView source, View target);

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "ibp/usage.hpp"
 #include "model/amortized/defaults.hpp"
 #include "model/amortized/trainer.hpp"
 #include "model/amortized/truncation.hpp"
+#include "numeric/kernels.hpp"
 #include "numeric/memory.hpp"
 #include "svm/solver.hpp"
 
@@ -51,12 +51,11 @@ SvmSolution solve_classifier(const Training& training, const SigmoidEncoder& enc
   require_memory(4.0 * static_cast<double>(training.inputs.rows() * encoder.features()),
                  "amortized.final_svm");
   const Matrix<float> psi = encoder.apply_all(training.inputs);
-  SvmSettings settings{.C = *options.model.C,
-                       .common_variance = options.model.common_variance.value_or(0),
-                       .seed = options.seed};
-  for (const double count : feature_counts(psi)) {
-    settings.latent_centre.push_back(static_cast<float>(count / static_cast<double>(psi.rows())));
-  }
+  const SvmSettings settings{.C = *options.model.C,
+                             .latent_centre = column_means(psi),
+                             .common_variance = options.model.common_variance.value_or(0),
+                             .seed = options.seed};
+
   const SvmStop stop{.gap = 1e-2, .passes = 200, .on_check = [&](double, double, double) {
                        training.progress.poll("solving the SVM");
                        return true;

@@ -20,12 +20,13 @@ struct Regime {
   /// The same regime for `factor` times the rows, which need less holding back.
   Regime for_more_rows(double factor) const {
     const double share = std::pow(factor, -0.5);
-    return {jitter * share, std::pow(rate, share), model_weight * share, expected_loss};
+    return {std::max(jitter * share, std::min(jitter, 0.15)), std::pow(rate, share), model_weight * share,
+            expected_loss};
   }
 };
 
 constexpr Regime kSharp{0, 1.5, 0.002, false};  // noiseless targets and fine boundaries
-constexpr Regime kMild{0.1, 1, 0.01, true};
+constexpr Regime kMild{0.15, 1, 0.01, true};
 constexpr Regime kNoisy{0.5, 1, 0.05, true};
 constexpr Regime kKernel{0.6, 0.15, 0.05, true};  // the features hardly move, as in a kernel machine
 constexpr std::array kRegimes{kSharp, kMild, kNoisy, kKernel};
@@ -48,7 +49,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   const auto size = static_cast<double>(rows);
   const Index batch = power_of_two_near(2 * std::sqrt(size), 16, 256);
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
-  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 200.0, 1000.0);
+  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 150.0, 1000.0);
   const double epochs =
       std::max(20 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
   const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 128);
@@ -96,6 +97,13 @@ Options label_free(const Training& training) {
   options.model.C = 1;
   options.model.beta = 1;
   options.amortized.final_svm = true;
+  // With no margin to hold them up, and the noise estimated at the data's variance, all features would die.
+  const double mean_square = mean_squared_norm({{nullptr, training.inputs.rows(), 0, 0}, &training.inputs}) /
+                             static_cast<double>(training.inputs.cols());
+  options.mean_field.noise_variance = mean_square > 0 ? 0.1 * mean_square : 1;
+  if (training.margin.outputs() == 0 || training.given->model.C) return options;
+  const Pilots pilots(training, kPilotRows, 800);
+  if (pilots.possible()) options.model.C = pilots.try_two_stage(options).C;
   return options;
 }
 
@@ -113,12 +121,14 @@ Options amortized_defaults(const Training& training) {
   if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
   if (decided_by_user(*training.given)) return sized(training, rows, kMild);
   const auto held_out_rows = static_cast<Index>(std::min(800.0, 1e5 / inputs_in_a_row(training.inputs)));
-  const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 100));
+  const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 300));
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 
   std::vector<Options> candidates;
   for (const Regime& regime : kRegimes) candidates.push_back(pilot_options(training, pilots.rows(), regime));
-  const std::vector<double> qualities = pilots.try_amortized(candidates);
+  std::vector<double> qualities = pilots.try_amortized(candidates);
+  // The sharp regime does great harm where it is wrong, so it must win by more than luck would give it.
+  qualities.front() -= 0.2 / std::sqrt(static_cast<double>(pilots.held_out_rows()));
   const auto best = std::ranges::max_element(qualities);
   const double more_rows = std::max(1.0, static_cast<double>(rows) / kPilotRows);
   const Regime regime = kRegimes[best - qualities.begin()].for_more_rows(more_rows);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/amortized/trainer.hpp"
+#include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
@@ -48,6 +49,17 @@ double smooth_quality(const Targets& truth, const Matrix<float>& outputs) {
   return right / all;
 }
 
+Learned run_pilot(const Inputs& inputs, const Margin& margin, const Options& options,
+                  const Progress& progress) {
+  Trainer trainer(inputs, margin, options);
+  for (Index epoch = 0; epoch < *options.inference.iterations; ++epoch) {
+    progress.poll("choosing defaults");
+    trainer.run_epoch(epoch);
+  }
+  return {std::make_shared<const SigmoidEncoder>(trainer.network().encoder()),
+          trainer.network().classifier()};
+}
+
 }  // namespace
 
 Pilots::Pilots(const Training& training, Index most_rows, Index held_out_rows)
@@ -67,13 +79,7 @@ std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates
     const auto& [kept, held_out] = splits_[item % std::ssize(splits_)];
     const Inputs inputs = inputs_.select(kept);
     const Margin margin(margin_.targets().select(kept), margin_.settings());
-    Trainer trainer(inputs, margin, options);
-    for (Index epoch = 0; epoch < *options.inference.iterations; ++epoch) {
-      training_.progress.poll("choosing defaults");
-      trainer.run_epoch(epoch);
-    }
-    const Learned learned{std::make_shared<const SigmoidEncoder>(trainer.network().encoder()),
-                          trainer.network().classifier()};
+    const Learned learned = run_pilot(inputs, margin, options, training_.progress);
     results[item / std::ssize(splits_)].set(
         item % std::ssize(splits_),
         learned_scores(learned, inputs_.select(held_out), margin_.targets().select(held_out).task));
@@ -84,13 +90,21 @@ std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates
   return qualities;
 }
 
-CostChoice Pilots::try_linear() const {
-  const SvmSettings settings{.common_variance = margin_.targets().tasks > 0 ? kDefaultCommonVariance : 0,
+CostChoice Pilots::choose_svm(const Features& features, std::vector<float> latent_centre) const {
+  const SvmSettings settings{.latent_centre = std::move(latent_centre),
+                             .common_variance = margin_.targets().tasks > 0 ? kDefaultCommonVariance : 0,
                              .seed = training_.options.seed};
-  CostChoice choice = choose_cost({{nullptr, inputs_.rows(), 0, 0}, &inputs_}, margin_, settings, splits_,
-                                  training_.progress);
+  CostChoice choice = choose_cost(features, margin_, settings, splits_, training_.progress);
   choice.quality = smooth_quality(HeldOutOutputs(margin_, splits_).truth(), choice.outputs);
   return choice;
+}
+
+CostChoice Pilots::try_linear() const { return choose_svm({{nullptr, inputs_.rows(), 0, 0}, &inputs_}, {}); }
+
+CostChoice Pilots::try_two_stage(const Options& options) const {
+  const Matrix<float> psi =
+      run_pilot(inputs_, margin_, options, training_.progress).feature_map->apply_all(inputs_);
+  return choose_svm({psi}, column_means(psi));
 }
 
 }  // namespace ilsvm

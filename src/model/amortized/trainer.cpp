@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "model/amortized/truncation.hpp"
 #include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
 
@@ -32,6 +31,7 @@ Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& opti
       lengths_(inputs),
       steps_in_epoch_(block_count(margin_rows_.empty() ? inputs.rows() : std::ssize(margin_rows_),
                                   *options.amortized.batch)),
+      growth_(starting_features(options), total_steps()),
       network_(inputs, lengths_, margin, head_shape(margin, options), *options.amortized.expected_loss),
       model_(inputs, options),
       batch_(inputs, lengths_, *options.amortized.jitter, kMostGrowth * starting_features(options),
@@ -68,23 +68,7 @@ StepRates Trainer::rates_at(Index step) const {
 
   return {.encoder = 0.2 * *options_->amortized.rate * schedule / lengths_.root_mean_square(),
           .offset = 0.025 * schedule,
-          .head = 0.25 * schedule / std::sqrt(static_cast<double>(network_.features()))};
-}
-
-/// Growth comes early, while the steps are large enough to train the new features.
-bool Trainer::grow_if_it_helps(Index step) {
-  const Index period = block_count(total_steps(), 16);
-  const Index features = network_.features();
-  const bool due = step > 0 && step % period == 0 &&
-                   features == starting_features(*options_) << std::min<Index>(step / period - 1, 8);
-  if (options_->model.truncation || margin_rows_.empty() || !due ||
-      features >= kMostGrowth * starting_features(*options_)) {
-    return false;
-  }
-  const Range newest{step == period ? 0 : features / 2, features};
-  if (!growth_helps(*inputs_, *margin_, network_, newest, options_->seed)) return false;
-  network_.grow(features, options_->seed);
-  return true;
+          .head = 0.2 * schedule / std::sqrt(static_cast<double>(network_.features()))};
 }
 
 double Trainer::run_epoch(Index epoch) {
@@ -96,13 +80,17 @@ double Trainer::run_epoch(Index epoch) {
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
     const Index step = epoch * steps_in_epoch_ + i;
-    if (grow_if_it_helps(step) || step % refresh_period == 0) model_.refresh(network_.encoder());
+    const bool grows = !options_->model.truncation && growth_.wants_more(step, network_.features());
+    if (grows) network_.grow(network_.features(), options_->seed);
+    if (grows || step % refresh_period == 0) model_.refresh(network_.encoder());
     model_rows.resize(step % model_period_ == 0 ? model_batch_ : 0);
     for (Index& row : model_rows) row = random.below(inputs_->rows());
     const Index first = i * std::ssize(order) / steps_in_epoch_;
     const Index last = (i + 1) * std::ssize(order) / steps_in_epoch_;
     batch_.load(std::span(order).subspan(first, last - first), model_rows, random);
-    loss += network_.descend(batch_, model_, weights_for(batch_), rates_at(step));
+    const double step_loss = network_.descend(batch_, model_, weights_for(batch_), rates_at(step));
+    growth_.add_loss(step_loss, last - first);
+    loss += step_loss;
   }
   return loss;
 }
@@ -112,12 +100,14 @@ State Trainer::state() const {
   state.put("network", network_.state());
   state.put("model", model_.state());
 
+  state.put("growth", growth_.state());
   return state;
 }
 
 void Trainer::restore(const State& state) {
   network_.restore(state.part("network"));
   model_.restore(state.part("model"));
+  growth_.restore(state.part("growth"));
 }
 
 }  // namespace ilsvm

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "model/amortized/network.hpp"
+#include "model/amortized/truncation.hpp"
 
 namespace ilsvm {
 
@@ -27,7 +28,7 @@ class Trainer {
 
  private:
   Index total_steps() const { return steps_in_epoch_ * *options_->inference.iterations; }
-  bool grow_if_it_helps(Index step);
+
   StepWeights weights_for(const Batch& batch) const;
   StepRates rates_at(Index step) const;
 
@@ -41,6 +42,7 @@ class Trainer {
   Index model_period_;
   Index model_batch_;
 
+  Growth growth_;
   Network network_;
   GenerativeModel model_;
   Batch batch_;

@@ -1,22 +1,14 @@
 #include "model/amortized/truncation.hpp"
 
-#include <cmath>
+#include <tuple>
 
 #include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
+#include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 
 namespace ilsvm {
 namespace {
-
-/// Centres psi in place, and returns the column means.
-std::vector<float> centre_columns(View psi) {
-  std::vector<float> means(psi.cols);
-  column_sums(psi, means);
-  for (float& mean : means) mean /= static_cast<float>(psi.rows);
-  add_to_rows(-1, means, psi);
-  return means;
-}
 
 /// Replaces psi_k in the scores by its least-squares fit: intercept + slope * psi_other.
 void substitute(Classifier& classifier, Index k, float intercept, Index other, float slope) {
@@ -29,25 +21,28 @@ void substitute(Classifier& classifier, Index k, float intercept, Index other, f
 
 }  // namespace
 
-bool growth_helps(const Inputs& inputs, const Margin& margin, const Network& network, Range newest,
-                  Index seed) {
-  constexpr double kNegligibleLoss = 0.02;
-  constexpr double kLeastGain = 0.01;
-  std::vector<Index> rows = margin.targets().labelled_rows();
-  Random(seed, "growth sample").shuffle(rows);
-  rows.resize(std::min<std::size_t>(rows.size(), 1024));
-  const Margin sampled(margin.targets().select(rows), margin.settings());
-  const Matrix<float> psi = network.encoder().apply_all(inputs.select(rows));
-  Classifier classifier = network.classifier();
-  const auto loss = [&] { return sampled.total(classifier.scores({psi}, sampled.targets().task)); };
+Growth::Growth(Index start, Index total_steps)
+    : most_(kMostGrowth * start), period_(block_count(total_steps, 16)) {}
 
-  const double with_newest = loss();
-  const std::vector<double> counts = feature_counts(psi);
-  for (Index k = newest.begin; k < newest.end; ++k) {
-    substitute(classifier, k, static_cast<float>(counts[k] / static_cast<double>(psi.rows())), k, 0);
-  }
-  return with_newest > kNegligibleLoss * static_cast<double>(rows.size()) &&
-         loss() > (1 + kLeastGain) * with_newest;
+bool Growth::wants_more(Index step, Index features) {
+  constexpr double kNegligibleLoss = 0.03;
+  constexpr double kLeastGain = 0.02;
+  if (step == 0 || step % period_ != 0 || features >= most_ || rows_ == 0) return false;
+  const double loss = std::exchange(loss_, 0) / std::exchange(rows_, 0);
+  const bool helps = loss > kNegligibleLoss && (step == period_ || loss < (1 - kLeastGain) * earlier_loss_);
+  earlier_loss_ = helps ? loss : 0;  // no later loss beats 0, so one refusal ends the growth
+  return helps;
+}
+
+State Growth::state() const {
+  State state;
+  state.put("losses", std::vector{loss_, rows_, earlier_loss_});
+  return state;
+}
+
+void Growth::restore(const State& state) {
+  const std::vector<double> losses = state.double_vector("losses", 3);
+  std::tie(loss_, rows_, earlier_loss_) = std::tuple(losses[0], losses[1], losses[2]);
 }
 
 void tidy_features(const Inputs& sample, bool prune, SigmoidEncoder& encoder, Classifier& classifier) {
@@ -56,7 +51,8 @@ void tidy_features(const Inputs& sample, bool prune, SigmoidEncoder& encoder, Cl
   constexpr float kDuplicateError = 0.02F;  // as a share of its deviation
   Matrix<float> psi = encoder.apply_all(sample);
   const std::vector<Index> order = usage_order(feature_counts(psi));
-  const std::vector<float> means = centre_columns(psi);
+  const std::vector<float> means = column_means(psi);
+  add_to_rows(-1, means, psi);
   const Matrix<float> scatter = prune ? product(transposed(psi), psi) : Matrix<float>();
 
   std::vector<Index> kept;

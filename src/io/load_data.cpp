@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <numeric>
 
 #include "io/catalogue/catalogue.hpp"
 #include "io/formats/arrays/array.hpp"
@@ -91,8 +92,20 @@ std::vector<Index> read_row_numbers(Array array, Index rows) {
     }
     numbers.push_back(static_cast<Index>(number) - 1);
   }
+  if (numbers.empty()) throw InputError(array.name + " is empty");
   std::ranges::sort(numbers);
   return numbers;
+}
+
+/// Unlabelled rows, which no split lists, are always kept.
+Split read_split(const std::filesystem::path& path, const PublishedSplits& splits, const Targets& targets) {
+  const std::unique_ptr<ArrayFile> file = open_mat(path);
+  Split split{read_row_numbers(file->open(splits.train), targets.rows()),
+              read_row_numbers(file->open(splits.test), targets.rows())};
+  for (Index i = std::max(split.kept.back(), split.held_out.back()) + 1; i < targets.rows(); ++i) {
+    if (!targets.labelled(i)) split.kept.push_back(i);
+  }
+  return split;
 }
 
 void read_files(const DataSource& source, Checksums& checksums, LoadedData& data) {
@@ -120,6 +133,17 @@ void read_files(const DataSource& source, Checksums& checksums, LoadedData& data
   }
 }
 
+/// A block of short lines holds very many rows, and the caller may need much memory for each.
+void hand_over(const Rows& rows, const Targets& targets,
+               const std::function<void(const Rows&, const Targets&)>& consume) {
+  constexpr Index kMostChunkRows = 4096;
+  for (Index first = 0; first < rows.rows(); first += kMostChunkRows) {
+    std::vector<Index> chunk(std::min(kMostChunkRows, rows.rows() - first));
+    std::iota(chunk.begin(), chunk.end(), first);
+    consume(rows.select(chunk), targets.select(chunk));
+  }
+}
+
 }  // namespace
 
 LoadedData load_data(const DataOptions& options, const DownloadProgress& progress) {
@@ -133,17 +157,14 @@ LoadedData load_data(const DataOptions& options, const DownloadProgress& progres
       options.name.empty() ? DataSource{.options = options} : resolve_data_set(options, progress);
   LoadedData data;
   Checksums checksums;
-  read_files(source, checksums, data);
+  try {
+    read_files(source, checksums, data);
+  } catch (const std::bad_alloc&) {
+    throw InputError(
+        fmt::format("reading {} needs more memory than this process may use", source.options.train.string()));
+  }
   for (const std::filesystem::path& path : source.splits.files) {
-    const std::unique_ptr<ArrayFile> file = open_mat(path);
-    const Index rows = data.train.rows.rows();
-    Split split{read_row_numbers(file->open(source.splits.train), rows),
-                read_row_numbers(file->open(source.splits.test), rows)};
-    for (Index i = 0; i < rows; ++i) {
-      if (!data.train.targets.labelled(i) && !std::ranges::binary_search(split.held_out, i))
-        split.kept.push_back(i);
-    }
-    data.splits.push_back(std::move(split));
+    data.splits.push_back(read_split(path, source.splits, data.train.targets));
     checksums.add(path);
   }
   for (const std::filesystem::path& path : data.report.side_files) checksums.add(path);
@@ -167,7 +188,7 @@ ReadReport stream_data(const StreamRequest& request, const Schema& schema,
   for (Table& table = reader->table(); reader->read(); table.clear_rows()) {
     if (table.rows == 0) continue;
     const Targets targets = encoder.targets(table);
-    consume(encoder.inputs(table), targets);
+    hand_over(encoder.inputs(table), targets, consume);
   }
   encoder.finish(request.path.string(), false);
   return report;

@@ -8,14 +8,27 @@ if(ILSVM_BUILD_TESTS)
 endif()
 
 if(ILSVM_FUZZ)
-  # The readers need little of the library, so their fuzzer is built without the models.
-  file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS src/io/formats/*.cpp)
-  add_executable(fuzz_readers ${fuzz_folder}/fuzzer.cpp ${fuzz_folder}/reader_targets.cpp ${reader_sources}
-    src/data/rows.cpp src/data/targets.cpp src/numeric/memory.cpp src/numeric/parallel.cpp)
-  target_include_directories(fuzz_readers PRIVATE include src)
-  target_link_libraries(fuzz_readers PRIVATE ilsvm_dependencies -fsanitize=fuzzer)
-  set_target_properties(fuzz_readers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
+  # A static library of the sources that match the patterns. Each folder is compiled as one unit.
+  function(add_fuzzed_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    foreach(source IN LISTS sources)
+      get_filename_component(folder ${source} DIRECTORY)
+      file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+    add_library(${name} STATIC ${sources})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    target_include_directories(${name} PUBLIC include src)
+    target_link_libraries(${name} PUBLIC ilsvm_dependencies -fsanitize=fuzzer)
+  endfunction()
 
+  add_fuzzed_library(fuzzed_readers src/io/formats/*.cpp src/numeric/*.cpp src/data/*.cpp)
+  add_executable(fuzz_readers ${fuzz_folder}/fuzzer.cpp ${fuzz_folder}/reader_targets.cpp)
+  target_link_libraries(fuzz_readers PRIVATE fuzzed_readers)
+
+  add_fuzzed_library(fuzzed_models src/options/*.cpp src/evaluation/*.cpp src/regbayes/*.cpp src/svm/*.cpp src/ibp/*.cpp
+    src/model/*.cpp src/io/config/*.cpp src/io/store/*.cpp)
   add_executable(fuzz_stored ${fuzz_folder}/fuzzer.cpp ${fuzz_folder}/stored_targets.cpp)
-  target_link_libraries(fuzz_stored PRIVATE ilsvm_core -fsanitize=fuzzer)
+  target_link_libraries(fuzz_stored PRIVATE fuzzed_models fuzzed_readers)
 endif()

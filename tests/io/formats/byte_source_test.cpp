@@ -40,7 +40,7 @@ TEST_CASE_METHOD(DataFiles, "files past the limits are refused before they fill 
   CHECK_REFUSED(load("long.svm.gz", repeated(std::string(1 << 20, '1'))), "longer than 64 MB");
   CHECK_REFUSED(load("blank.svm.gz", repeated(std::string(1 << 20, ' ') + "\n")),
                 "expands to over 500 times");
-  CHECK_REFUSED(load("wide.csv", std::string(2'100'000, ',') + "1\n", options), "over 2000000 cells");
+  CHECK_REFUSED(load("wide.csv", std::string(1'100'000, ',') + "1\n", options), "over 1000000 cells");
   CHECK_REFUSED(load("x.npy", npy("<f8", "(100000000000, 1000)", ""), options), "of memory");
   CHECK_REFUSED(load("x.npy", npy("<f8", "(100000000000, 1000)", "", true), options), "of memory");
   CHECK_REFUSED(load("x.npy", npy("<f8", "(1, 100000000000)", ""), options), "past the limit");

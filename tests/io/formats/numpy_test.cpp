@@ -39,13 +39,15 @@ TEST_CASE_METHOD(DataFiles, ".npy arrays read in any common type and either orde
 TEST_CASE_METHOD(DataFiles, "the targets of a .npy array are a column or a second file") {
   const std::string inputs = npy_doubles("(2, 2)", {1, 2, 3, 4});
   CHECK(shown(load("x.npy", inputs, {.target = {"-1"}}).train.rows) == "1|3");
+  CHECK_REFUSED(load("x.npy", inputs), "data.train_labels");
   const auto labels = write("y.npy", npy("<U2", "(2,)", raw<char32_t>({U'é', 0, U'n', U'o'})));
-  const LoadedData data = load("x.npy", inputs, {.train_labels = labels});
+  const LoadedData data = load("X.npy", inputs);
+  CHECK_REFUSED(stream("new.npy", inputs, data, true), "data.test_labels");
   CHECK(data.train.schema.classes == Names{"no", "é"});
   CHECK(data.train.schema.columns.empty());
   CHECK(stream("new.csv", "u,label,v\n5,no,6\n", data, true).rows == "5 6");
   CHECK_REFUSED(stream("new.npy", npy_doubles("(1, 3)", {1, 2, 3}), data), "has 3 columns");
-  CHECK_REFUSED(load("x.npy", npy_doubles("(3, 1)", {1, 2, 3}), {.train_labels = labels}),
+  CHECK_REFUSED(load("other.npy", npy_doubles("(3, 1)", {1, 2, 3}), {.train_labels = labels}),
                 "one value for each row");
 }
 

@@ -162,17 +162,39 @@ Array open_single_array(const std::filesystem::path& path, Format format) {
   return arrays.open(name);
 }
 
-/// train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, if it is there.
-std::filesystem::path idx_labels_beside(const std::filesystem::path& images) {
-  std::string name = images.filename().string();
-  for (const auto& [from, to] :
-       {std::pair<std::string_view, std::string_view>("images", "labels"), {"idx3", "idx1"}}) {
+/// train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, and y_train.npy for X_train.npy, if it is
+/// there.
+std::filesystem::path labels_beside(const std::filesystem::path& inputs) {
+  using Change = std::pair<std::string_view, std::string_view>;
+  std::string name = "_" + inputs.filename().string();
+  for (const auto& [from, to] : {Change("images", "labels"),
+                                 {"idx3", "idx1"},
+                                 {"_X_", "_y_"},
+                                 {"_x_", "_y_"},
+                                 {"_X.", "_y."},
+                                 {"_x.", "_y."}}) {
     if (const std::size_t at = name.rfind(from); at != std::string::npos) name.replace(at, from.size(), to);
   }
-  const std::filesystem::path labels = images.parent_path() / name;
+  const std::filesystem::path labels = inputs.parent_path() / name.substr(1);
   std::error_code error;
-  return name != images.filename() && std::filesystem::exists(labels, error) ? labels
-                                                                             : std::filesystem::path();
+  return labels.filename() != inputs.filename() && std::filesystem::exists(labels, error)
+             ? labels
+             : std::filesystem::path();
+}
+
+/// The file with the targets of a file that holds one array. Empty if they are among its columns.
+std::filesystem::path labels_file(const ReadRequest& request) {
+  const Schema* schema = request.schema;
+  const bool in_columns = schema != nullptr
+                              ? std::ranges::count(schema->layout.columns, schema->targets.front()) > 0
+                              : !request.options.target.empty();
+  if (!request.labels.empty() || in_columns) return request.labels;
+  std::filesystem::path labels = labels_beside(request.path);
+  if (!labels.empty()) request.report.notes.push_back("the targets are in " + labels.string());
+  if (!labels.empty() || request.targets != Need::always) return labels;
+  throw InputError(fmt::format(
+      "{} holds no targets: name their file in {}", request.path.string(),
+      schema != nullptr ? "data.test_labels" : "data.train_labels, or their column's number in data.target"));
 }
 
 }  // namespace
@@ -181,11 +203,10 @@ ChosenArrays choose_arrays(const ReadRequest& request, Format format) {
   const bool unsupervised = request.schema != nullptr ? request.schema->targets.empty()
                                                       : request.options.problem == Problem::unsupervised;
   const bool with_targets = request.targets != Need::never && !unsupervised;
-  const std::filesystem::path labels =
-      request.labels.empty() && format == Format::idx ? idx_labels_beside(request.path) : request.labels;
-  ChosenArrays chosen = format == Format::idx || format == Format::npy
-                            ? ChosenArrays{.inputs = open_single_array(request.path, format)}
-                            : choose_named_arrays(request, format, with_targets && labels.empty());
+  const bool single = format == Format::idx || format == Format::npy;
+  ChosenArrays chosen = single ? ChosenArrays{.inputs = open_single_array(request.path, format)}
+                               : choose_named_arrays(request, format, with_targets && request.labels.empty());
+  const std::filesystem::path labels = single && with_targets ? labels_file(request) : request.labels;
   if (with_targets && !labels.empty()) {
     chosen.sides.insert(
         chosen.sides.begin(),

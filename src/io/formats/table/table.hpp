@@ -12,7 +12,7 @@
 
 namespace ilsvm {
 
-inline constexpr Index kMostColumns = 2'000'000;
+inline constexpr Index kMostColumns = 1'000'000;
 inline constexpr Index kMostSparseInputs = 1 << 25;
 
 enum class Role { input, target, task, weight, skipped };

@@ -13,6 +13,7 @@ namespace ilsvm {
 namespace {
 
 constexpr std::size_t kTextBlockBytes = 1 << 20;
+constexpr std::size_t kFirstReadBytes = 1 << 14;  // spares a small file a whole block
 constexpr std::size_t kLongestRecordBytes = 64 << 20;
 constexpr Index kFewestPeekedLines = 4;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -87,10 +88,13 @@ bool TextSource::fill() {
         fmt::format("{}:{}: this line is longer than {} MB, or opens a quote that is never closed",
                     bytes_.path(), line_, kLongestRecordBytes >> 20));
   }
-  buffer_.resize(held + kTextBlockBytes);
-  const std::size_t count = bytes_.read(std::span(buffer_).subspan(held));
-  ended_ = count < kTextBlockBytes;
-  buffer_.resize(held + count);
+  while (!ended_ && buffer_.size() < held + kTextBlockBytes) {
+    const std::size_t size = buffer_.size();
+    const std::size_t step = size == 0 ? kFirstReadBytes : held + kTextBlockBytes - size;
+    buffer_.resize(size + step);
+    buffer_.resize(size + bytes_.read(std::span(buffer_).subspan(size)));
+    ended_ = buffer_.size() < size + step;
+  }
   if (decoder_) {
     const std::string encoded = buffer_.substr(held);
     buffer_.resize(held);

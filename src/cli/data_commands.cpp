@@ -13,8 +13,7 @@ namespace {
 
 DownloadProgress shown_on(ProgressDisplay& display) {
   return [&display](const std::string& file, double bytes, double total) {
-    display.update("downloading " + file, static_cast<Index>(bytes / 1e3), static_cast<Index>(total / 1e3),
-                   "kB");
+    display.download(file, bytes, total);
   };
 }
 

@@ -12,7 +12,6 @@
 
 #include "io/formats/checksum.hpp"
 #include "io/formats/data_files.hpp"
-#include "io/store/files.hpp"
 
 namespace ilsvm::test {
 namespace {
@@ -56,8 +55,8 @@ class LoopbackServer {
     for (int client = 0; (client = accept(socket_, nullptr, nullptr)) >= 0; close(client)) {
       std::array<char, 4096> request{};
       if (recv(client, request.data(), request.size() - 1, 0) < 5) continue;
-      const std::string path(request.data() + 5);
-      const std::string& answer = answers_[path.substr(0, path.find(' '))];
+      const std::string wanted(request.data() + 5);
+      const std::string& answer = answers_[wanted.substr(0, wanted.find(' '))];
       send(client, answer.data(), answer.size(), MSG_NOSIGNAL);
     }
   }
@@ -79,8 +78,8 @@ struct Downloads : DataFiles {
                             sha256("one"), sha256("two")));
   }
 
-  ScopedVariable cache{"XDG_CACHE_HOME", folder / "cache"};
-  ScopedVariable data{"ILSVM_DATA", folder};
+  ScopedVariable cache{"XDG_CACHE_HOME", path() / "cache"};
+  ScopedVariable data{"ILSVM_DATA", path()};
   ScopedVariable online{"ILSVM_OFFLINE", ""};
   ScopedVariable direct{"no_proxy", "*"};
 };
@@ -96,15 +95,15 @@ TEST_CASE_METHOD(Downloads, "a data set is downloaded once, to the cache") {
   const DownloadProgress progress = [&](const std::string& file, double bytes, double /*total*/) {
     seen[file] = bytes;
   };
-  CHECK(fetch_data_set(entry, progress) == folder / "cache/ilsvm/pets");
-  CHECK(read_file(folder / "cache/ilsvm/pets/b") == "two");
+  CHECK(fetch_data_set(entry, progress) == path() / "cache/ilsvm/pets");
+  CHECK(read("cache/ilsvm/pets/b") == "two");
   CHECK(seen == std::map<std::string, double>{{"a", 3}, {"b", 3}});
 
   seen.clear();
   fetch_data_set(entry, progress);
   CHECK(seen.empty());
-  std::filesystem::copy(folder / "cache/ilsvm/pets", folder / "pets");
-  CHECK(locate_data_set(entry) == folder / "pets");
+  std::filesystem::copy(path() / "cache/ilsvm/pets", path() / "pets");
+  CHECK(locate_data_set(entry) == path() / "pets");
 }
 
 TEST_CASE_METHOD(Downloads, "a broken download leaves nothing, and says which files to put where") {
@@ -113,10 +112,10 @@ TEST_CASE_METHOD(Downloads, "a broken download leaves nothing, and says which fi
   const LoopbackServer server({{"a", http_answer("200 OK", "one", 3)}, {"b", broken}});
   CHECK_REFUSED(fetch_data_set(entry_at(server.url)), "downloading b failed");
   CHECK_REFUSED(fetch_data_set(entry_at(server.url)),
-                "$ILSVM_DATA/pets/ or " + (folder / "cache/ilsvm/pets/:\n  ").string() + server.url + "a");
+                "$ILSVM_DATA/pets/ or " + (path() / "cache/ilsvm/pets/:\n  ").string() + server.url + "a");
   CHECK_THROWS_AS(fetch_data_set(entry_at(server.url), [](auto&&...) { throw std::logic_error("stop"); }),
                   std::logic_error);
-  CHECK_FALSE(std::filesystem::exists(folder / "cache"));
+  CHECK_FALSE(std::filesystem::exists(path() / "cache"));
 }
 
 TEST_CASE_METHOD(Downloads,
@@ -124,7 +123,6 @@ TEST_CASE_METHOD(Downloads,
   const ScopedVariable offline("ILSVM_OFFLINE", "1");
   CHECK_REFUSED(load_data({.name = "yeats"}), "did you mean 'yeast'");
   CHECK_REFUSED(load_data({.name = "enb"}), "ILSVM_OFFLINE");
-  std::filesystem::create_directory(folder / "enb");
   write("enb/enb.arff", "@attribute a real\n@attribute Y1 real\n@attribute Y2 real\n@data\n1,2.5,3\n");
   CHECK_REFUSED(load_data({.name = "enb"}), "is not the published file");
 }

@@ -60,7 +60,7 @@ TEST_CASE_METHOD(DataFiles, "ARFF labels come from the options, the label file, 
   CHECK(data.train.schema.problem == Problem::multilabel);
   CHECK(shown(data.train.targets.values) == "1 0|0 1");
   CHECK(shown(data.train.rows) == "5|6");
-  CHECK(data.files.back().path == folder / "set.xml");
+  CHECK(data.files.back().path == path() / "set.xml");
   CHECK(targets("set-train.arff", "r", {.target = {"p"}}) == Names{"p"});
   write("set.xml", "<labels><label name='z'/></labels>");
   CHECK_REFUSED(targets("set.arff", "r"), "names the label 'z'");

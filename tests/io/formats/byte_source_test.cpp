@@ -24,8 +24,8 @@ TEST_CASE_METHOD(DataFiles, "a zip stands for its only file") {
 }
 
 TEST_CASE_METHOD(DataFiles, "a path that is no data file is named") {
-  CHECK_REFUSED(load_data({.train = folder / "absent.csv"}), "absent.csv: No such file");
-  CHECK_REFUSED(load_data({.train = folder}), "is a folder");
+  CHECK_REFUSED(load_data({.train = path() / "absent.csv"}), "absent.csv: No such file");
+  CHECK_REFUSED(load_data({.train = path()}), "is a folder");
   CHECK_REFUSED(load("book.xlsx", "PK"), "save it as CSV");
 }
 

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-#include <fstream>
+#include <cmath>
 
 namespace ilsvm::test {
 namespace {
@@ -41,19 +40,6 @@ std::string told(const ReadReport& report) {
   for (const std::string& note : report.notes) text += note + "\n";
   for (const std::string& warning : report.warnings) text += "warning: " + warning + "\n";
   return text;
-}
-
-DataFiles::DataFiles() {
-  std::string pattern = (std::filesystem::temp_directory_path() / "ilsvm data é XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-  folder = pattern;
-}
-
-DataFiles::~DataFiles() { std::filesystem::remove_all(folder); }
-
-std::filesystem::path DataFiles::write(const std::string& name, std::string_view contents) const {
-  std::ofstream(folder / name, std::ios::binary) << contents;
-  return folder / name;
 }
 
 LoadedData DataFiles::load(const std::string& name, std::string_view contents, DataOptions options) const {

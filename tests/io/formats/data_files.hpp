@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/load_data.hpp"
 #include "support/catch.hpp"
+#include "support/scratch.hpp"
 
 namespace ilsvm::test {
 
@@ -27,31 +27,14 @@ struct Streamed {
 };
 
 /// A temporary folder to write data files to and read them from.
-class DataFiles {
- public:
-  DataFiles();
-  DataFiles(const DataFiles&) = delete;
-  DataFiles& operator=(const DataFiles&) = delete;
-  ~DataFiles();
-
-  std::filesystem::path write(const std::string& name, std::string_view contents) const;
+struct DataFiles : Scratch {
   LoadedData load(const std::string& name, std::string_view contents, DataOptions options = {}) const;
   /// A CSV file whose target is y, unless the options name another.
   LoadedData csv(std::string_view contents, DataOptions options = {}) const;
   Streamed stream(const std::string& name, std::string_view contents, const LoadedData& trained,
                   bool targets = false) const;
-
-  std::filesystem::path folder;
 };
 
 }  // namespace ilsvm::test
 
-#define CHECK_REFUSED(expression, text)                  \
-  do {                                                   \
-    try {                                                \
-      (void)(expression);                                \
-      FAIL_CHECK("not refused: " #expression);           \
-    } catch (const ilsvm::InputError& error) {           \
-      CHECK_THAT(error.what(), ContainsSubstring(text)); \
-    }                                                    \
-  } while (false)
+#define CHECK_REFUSED(expression, text) CHECK_THAT(INPUT_ERROR(expression), ContainsSubstring(text))

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "data_files.hpp"
-#include "io/store/files.hpp"
 
 namespace ilsvm::test {
 namespace {
@@ -28,13 +27,13 @@ matvar_t* mat_cell_array(const char* name, std::vector<matvar_t*> cells) {
 struct MatFiles : DataFiles {
   std::string mat(const std::vector<matvar_t*>& variables, mat_ft version = MAT_FT_MAT5,
                   matio_compression compression = MAT_COMPRESSION_NONE) const {
-    mat_t* file = Mat_CreateVer((folder / "made").c_str(), nullptr, version);
+    mat_t* file = Mat_CreateVer((path() / "made").c_str(), nullptr, version);
     for (matvar_t* variable : variables) {
       Mat_VarWrite(file, variable, compression);
       Mat_VarFree(variable);
     }
     Mat_Close(file);
-    return read_file(folder / "made");
+    return read("made");
   }
 };
 

@@ -33,6 +33,8 @@ struct DataFiles : Scratch {
   LoadedData csv(std::string_view contents, DataOptions options = {}) const;
   Streamed stream(const std::string& name, std::string_view contents, const LoadedData& trained,
                   bool targets = false) const;
+
+  const std::filesystem::path folder = path();
 };
 
 }  // namespace ilsvm::test

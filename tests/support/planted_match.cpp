@@ -9,13 +9,6 @@
 namespace ilsvm::test {
 namespace {
 
-std::vector<float> column_means(ConstView values) {
-  std::vector<float> means;
-  for (const double sum : feature_counts(values))
-    means.push_back(static_cast<float>(sum / static_cast<double>(values.rows)));
-  return means;
-}
-
 /// The centred columns, one in each row.
 Matrix<float> centred_columns(ConstView values) {
   Matrix<float> centred(values);

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -20,8 +19,7 @@ class ResidualProducts {
   Matrix<float> times(const Matrix<float>& directions) const {
     Matrix<float> scores = model_.inputs().product(directions);
     if (model_.features() > 0) multiply(model_.psi(), product(mean_, directions), scores, -1, 1);
-    const std::vector<double> sums = feature_counts(scores);
-    add_to_rows(-1 / static_cast<float>(scores.rows()), std::vector<float>(sums.begin(), sums.end()), scores);
+    add_to_rows(-1, column_means(scores), scores);
     return scores;
   }
 

@@ -26,23 +26,22 @@ class Value {
   enum class Kind { null, plain, text, list, map };
   struct Entry;
 
-  Value() = default;
+  Value();
   Value(bool flag);
   /// NaN and infinities become null.
   Value(double number);
   template <std::integral Integer>
-  Value(Integer number) : Value(plain(std::to_string(number))) {}
+  Value(Integer number);
   Value(std::string text);
-  Value(std::string_view text) : Value(std::string(text)) {}
-  Value(const char* text) : Value(std::string(text)) {}
+  Value(std::string_view text);
+  Value(const char* text);
   static Value plain(std::string spelling);
-  static Value list(std::vector<Value> items = {});
+  static Value list(std::vector<Value> items);
+  static Value list();
   static Value map(std::vector<Entry> entries);
   static Value map();
   template <class Items>
-  static Value list_of(const Items& items) {
-    return list(std::vector<Value>(std::begin(items), std::end(items)));
-  }
+  static Value list_of(const Items& items);
 
   Kind kind() const { return kind_; }
   bool is_null() const { return kind_ == Kind::null; }
@@ -102,6 +101,18 @@ struct Value::Entry {
 
   bool operator==(const Entry&) const = default;
 };
+
+// These need Entry to be complete.
+inline Value::Value() = default;
+inline Value::Value(std::string_view text) : Value(std::string(text)) {}
+inline Value::Value(const char* text) : Value(std::string(text)) {}
+template <std::integral Integer>
+Value::Value(Integer number) : Value(plain(std::to_string(number))) {}
+template <class Items>
+Value Value::list_of(const Items& items) {
+  return list(std::vector<Value>(std::begin(items), std::end(items)));
+}
+inline Value Value::list() { return list(std::vector<Value>()); }
 
 /// A dotted key, such as model.C, with a value for it.
 using Setting = Value::Entry;

@@ -39,7 +39,7 @@ bool CheckpointKeeper::on_iteration(const ProgressEvent& event) {
     throw;
   }
   try {
-    if (since_save_.seconds() >= period_seconds_) save(event);
+    if (event.save && since_save_.seconds() >= period_seconds_) save(event);
   } catch (const std::runtime_error& error) {
     if (outer_.warn) outer_.warn(fmt::format("{}; training goes on without this checkpoint", error.what()));
   }
@@ -48,7 +48,7 @@ bool CheckpointKeeper::on_iteration(const ProgressEvent& event) {
 
 void CheckpointKeeper::save(const ProgressEvent& event) {
   since_save_ = {};
-  save_checkpoint({start_.config, start_.identity, event.save()}, path_);
+  if (event.save) save_checkpoint({start_.config, start_.identity, event.save()}, path_);
   has_saved_ = true;
 }
 

@@ -49,8 +49,10 @@ class RunStages {
     if (!resumed_[stage].arrays().empty()) inner.resume = &resumed_[stage];
     if (!outer_.on_iteration) return inner;
     inner.on_iteration = [this, stage](const ProgressEvent& event) {
+      if (!event.save && !has_news_) return outer_.on_iteration(event);
       const auto save = [&] {
         if (event.save) keep(stage, event.save());
+        has_news_ = false;
         return joined();
       };
       return outer_.on_iteration({event.stage, event.iteration, event.limit, save});
@@ -58,7 +60,10 @@ class RunStages {
     return inner;
   }
 
-  void keep(const char* stage, State state) { saved_[stage] = std::move(state); }
+  void keep(const char* stage, State state) {
+    saved_[stage] = std::move(state);
+    has_news_ = true;
+  }
 
  private:
   State joined() const {
@@ -71,6 +76,7 @@ class RunStages {
   MessageLog& warnings_;
   std::map<std::string, State> resumed_;
   std::map<std::string, State> saved_;
+  bool has_news_ = false;  // a stage has finished since the last save
 };
 
 std::optional<Selection> run_selection(const Config& config, const Dataset& train, const RunContext& context,

@@ -102,8 +102,10 @@ bool has_run(const std::filesystem::path& folder) {
 }
 
 StoredRun read_run(const std::filesystem::path& folder) {
-  StoredRun stored{.metrics = read_json(folder / run_files::kMetrics),
-                   .trace = read_trace(folder / run_files::kTrace)};
+  // Not one braced initialiser: if that throws, g++ 12.2 destroys parts of the config twice.
+  StoredRun stored;
+  stored.metrics = read_json(folder / run_files::kMetrics);
+  stored.trace = read_trace(folder / run_files::kTrace);
   set_stored_keys(config_keys(stored.config), read_yaml(folder / run_files::kConfig));
   return stored;
 }

@@ -9,6 +9,13 @@ namespace ilsvm::test {
 namespace {
 
 const Words kQuickRun{"train", "data.train=trees.csv", "data.target=kind", "model.type=svm"};
+const Words kLongRun{"train",
+                     "data.train=trees.csv",
+                     "data.target=kind",
+                     "inference.iterations=400",
+                     "inference.tolerance=0",
+                     "model.truncation=16",
+                     "report.enabled=false"};
 
 }  // namespace
 
@@ -74,22 +81,14 @@ TEST_CASE("a full disk or a closed pipe is an error that leaves earlier results 
 
 TEST_CASE("a run that is stopped by a signal resumes to the same model") {
   const Scratch here;
-  here.write("trees.csv", clusters_csv(300));
-  const Words train{"train",
-                    "data.train=trees.csv",
-                    "data.target=kind",
-                    "inference.iterations=400",
-                    "inference.tolerance=0",
-                    "model.truncation=16",
-                    "report.enabled=false",
-                    "threads=1"};
-  ilsvm_output(here, train + Words{"--out", "whole"});
+  here.write("trees.csv", clusters_csv(60));
+  ilsvm_output(here, kLongRun + Words{"--out", "whole"});
 
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     CAPTURE(signal);
     const std::string folder = "it's " + std::to_string(signal);
     // Saving after every iteration also keeps the run going until the signal arrives.
-    Process process(here.path(), train + Words{"--out", folder, "--checkpoint-every", "0"});
+    Process process(here.path(), kLongRun + Words{"--out", folder, "--checkpoint-every", "0"});
     REQUIRE(process.wait_for("training 1/400"));
     process.signal(signal);
     const Outcome stopped = process.finish();
@@ -97,7 +96,7 @@ TEST_CASE("a run that is stopped by a signal resumes to the same model") {
     if (signal != SIGKILL) CHECK_THAT(stopped.err, ContainsSubstring("--resume --out 'it'\\''s "));
     CHECK_FALSE(here.has(folder + "/metrics.json"));
 
-    CHECK_THAT(ilsvm_refusal(here, train + Words{"--out", folder}), ContainsSubstring("--resume"));
+    CHECK_THAT(ilsvm_refusal(here, kLongRun + Words{"--out", folder}), ContainsSubstring("--resume"));
     ilsvm_output(here, {"train", "--resume", "--out", folder});
     CHECK(here.list(folder) == here.list("whole"));
     CHECK(sha256(here.read(folder + "/model.ilsvm")) == sha256(here.read("whole/model.ilsvm")));
@@ -106,28 +105,21 @@ TEST_CASE("a run that is stopped by a signal resumes to the same model") {
 
 TEST_CASE("--resume without --out finds the run, unless the data has changed") {
   const Scratch here;
-  here.write("trees.csv", clusters_csv(300));
-  const Words train{"train",
-                    "data.train=trees.csv",
-                    "data.target=kind",
-                    "inference.iterations=400",
-                    "inference.tolerance=0",
-                    "model.truncation=16",
-                    "report.enabled=false"};
-  Process process(here.path(), train + Words{"--checkpoint-every", "0"});
+  here.write("trees.csv", clusters_csv(60));
+  Process process(here.path(), kLongRun + Words{"--checkpoint-every", "0"});
   REQUIRE(process.wait_for("training 1/400"));
   process.signal(SIGTERM);
   process.finish();
   const std::string folder = "runs/" + here.list("runs").at(0);
 
-  CHECK_THAT(ilsvm_refusal(here, train + Words{"seed=5", "--resume", "--out", folder}),
+  CHECK_THAT(ilsvm_refusal(here, kLongRun + Words{"seed=5", "--resume", "--out", folder}),
              ContainsSubstring("seed=0, not 5"));
-  here.write("trees.csv", clusters_csv(303));
-  CHECK_THAT(ilsvm_refusal(here, train + Words{"--resume", "--out", folder}),
+  here.write("trees.csv", clusters_csv(63));
+  CHECK_THAT(ilsvm_refusal(here, kLongRun + Words{"--resume", "--out", folder}),
              ContainsSubstring("different data"));
-  CHECK_THAT(ilsvm_refusal(here, train + Words{"--resume"}), ContainsSubstring("no unfinished run"));
-  here.write("trees.csv", clusters_csv(300));
-  ilsvm_output(here, train + Words{"--resume"});
+  CHECK_THAT(ilsvm_refusal(here, kLongRun + Words{"--resume"}), ContainsSubstring("no unfinished run"));
+  here.write("trees.csv", clusters_csv(60));
+  ilsvm_output(here, kLongRun + Words{"--resume"});
   CHECK(here.has(folder + "/metrics.json"));
 }
 

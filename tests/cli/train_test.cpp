@@ -82,8 +82,9 @@ TEST_CASE("no output depends on the locale or the time zone") {
 TEST_CASE("a run that did not converge says so") {
   const Scratch here;
   here.write("trees.csv", clusters_csv(60));
-  const Outcome outcome = run_ilsvm(
-      here, kTrainTrees + Words{"inference.method=mean-field", "inference.iterations=1", "--out", "run"});
+  const Outcome outcome =
+      run_ilsvm(here, kTrainTrees + Words{"inference.method=mean-field", "inference.iterations=1",
+                                          "inference.tolerance=1e-12", "--out", "run"});
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.out, ContainsSubstring("not converged"));
   CHECK_THAT(outcome.err, ContainsSubstring("inference.iterations"));

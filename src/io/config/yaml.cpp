@@ -175,7 +175,8 @@ void emit(YAML::Emitter& out, const Value& value) {
 }  // namespace
 
 Value parse_yaml(std::string_view text, const Origin& origin, YamlLimits limits) {
-  std::istringstream stream{std::string(text)};
+  // Before a final line break, yaml-cpp lets an unclosed quote swallow the rest of the file.
+  std::istringstream stream{std::string(text.substr(0, text.find_last_not_of(" \t\r\n") + 1))};
   TreeBuilder builder(origin, limits.values);
   try {
     YAML::Parser parser(stream);
@@ -190,7 +191,10 @@ Value parse_yaml(std::string_view text, const Origin& origin, YamlLimits limits)
     }
     return root;
   } catch (const YAML::Exception& error) {
-    builder.at(error.mark).fail("not valid YAML: " + error.msg);
+    const bool open_quote = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
+    builder.at(error.mark)
+        .fail("not valid YAML: " +
+              (open_quote ? "a quote on or before this line is never closed" : error.msg));
   }
 }
 

@@ -150,7 +150,8 @@ DataSource resolve_data_set(const DataOptions& options, const DownloadProgress& 
   const CatalogueEntry& entry = catalogue_entry(options.name);
   const std::filesystem::path folder = fetch_data_set(entry, progress);
   const Config defaults;
-  Config config{.data = options};
+  Config config;
+  config.data = options;
   for (const auto& [name, value] : entry.layout.at("data").entries()) {
     const std::string key = "data." + name;
     if (config.get(key) == defaults.get(key))

@@ -8,7 +8,7 @@ namespace ilsvm {
 namespace {
 
 // Fixed, so that the chunks of a stream do not depend on the thread count.
-constexpr std::size_t kBlocksPerRead = 8;
+constexpr std::size_t kBlocksPerRead = 16;
 
 void clear_parsed(ParsedRows& rows) {
   rows.dense.clear();

@@ -13,6 +13,7 @@ namespace ilsvm {
 namespace {
 
 constexpr std::size_t kTextBlockBytes = 1 << 20;
+constexpr std::size_t kParsedBlockBytes = 1 << 18;
 constexpr std::size_t kFirstReadBytes = 1 << 14;  // spares a small file a whole block
 constexpr std::size_t kLongestRecordBytes = 64 << 20;
 constexpr Index kFewestPeekedLines = 4;
@@ -129,7 +130,10 @@ std::optional<std::string> TextSource::take_line() {
 }
 
 bool TextSource::take_block(TextBlock& block, const RecordCut& cut) {
-  std::size_t length = pending().size() < kTextBlockBytes / 2 ? 0 : cut(pending());
+  while (pending().size() < kParsedBlockBytes && fill()) {
+  }
+  std::size_t length = cut(pending().substr(0, kParsedBlockBytes));
+  if (length == 0) length = cut(pending());
   while (length == 0 && fill()) length = cut(pending());
   if (length == 0) length = pending().size();  // the file's end, where the parser reports an open quote
   block.text = pending().substr(0, length);

@@ -35,7 +35,7 @@ class TextSource {
   void skip(std::size_t bytes);
   /// Takes one line, without its end.
   std::optional<std::string> take_line();
-  /// Takes about a megabyte of records. False at the end of the file.
+  /// Takes as many records as fit a processor's cache, or one. False at the end of the file.
   bool take_block(TextBlock& block, const RecordCut& cut);
 
   /// The number of the next line.

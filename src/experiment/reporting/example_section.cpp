@@ -27,18 +27,17 @@ std::vector<Index> top_rows(const FeatureSample& sample, Index feature, Index co
   return greatest(values, count);
 }
 
-/// A row's class, first labels or first target.
+/// A row's class, first label or first target.
 std::string answer_of(const Dataset& data, Index row) {
   const std::span<const double> values = data.targets.values.row(row);
   if (!data.targets.labelled(row)) return "no label";
   if (data.targets.problem == Problem::multiclass)
     return output_name(data.schema, static_cast<Index>(values[0]));
   if (data.targets.problem == Problem::regression) return fmt::format("{:.4g}", values[0]);
-  std::string labels;
-  for (Index j = 0; j < std::ssize(values); ++j) {
-    if (values[j] == 1) labels += (labels.empty() ? "" : ", ") + output_name(data.schema, j);
-  }
-  return labels.empty() ? "none" : labels;
+  const auto labels = std::ranges::count(values, 1.0);
+  if (labels == 0) return "none";
+  const std::string first = output_name(data.schema, std::ranges::find(values, 1.0) - values.begin());
+  return labels == 1 ? first : fmt::format("{} +{}", first, labels - 1);
 }
 
 void for_each_entry(const RowEntries& row, const auto& visit) {
@@ -168,8 +167,9 @@ void add_pictures(report::Page& page, const FeatureSample& sample, const Matrix<
                "Shown are the most influential for each answer in turn."},
               report::draw_tiles(features, kTileColumns));
   if (examples.empty()) return;
-  page.figure({"Top pictures", "Each line shows a feature, and then the rows in which it is highest."},
-              report::draw_tiles(examples, kTileColumns));
+  page.figure(
+      {"Top pictures", "Each line shows a feature, and then the sampled rows in which it is highest."},
+      report::draw_tiles(examples, kTileColumns));
 }
 
 }  // namespace

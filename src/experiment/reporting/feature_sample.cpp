@@ -11,7 +11,6 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kSampleRows = 2000;
-constexpr Index kMostGroups = 200;
 
 struct Groups {
   std::string noun;
@@ -84,7 +83,7 @@ GroupMeans group_means(const FeatureSample& sample) {
       problem == Problem::regression ? groups_by_target_rank(sample.data) : groups_by_answer(sample.data);
   std::vector<double> sizes;
   for (const auto& rows : groups.rows) sizes.push_back(static_cast<double>(rows.size()));
-  std::vector<Index> kept = greatest(sizes, kMostGroups);
+  std::vector<Index> kept = greatest(sizes, GroupMeans::kMostGroups);
   std::erase_if(kept, [&](Index g) { return sizes[g] == 0; });
   std::ranges::sort(kept);
   GroupMeans result{groups.noun, {}, Matrix<double>(std::ssize(kept), sample.features())};

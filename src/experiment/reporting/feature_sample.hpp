@@ -23,14 +23,16 @@ struct FeatureSample {
   std::vector<Index> by_influence;
 };
 
-/// The features' means within groups of rows: classes, labels, tasks or ranges of the target.
+/// The features' means within groups of rows: classes, labels or ranges of the target.
 struct GroupMeans {
+  static constexpr Index kMostGroups = 50;
+
   std::string noun;
   std::vector<std::string> names;
   Matrix<double> means;  ///< groups by features
 };
 
-/// Groups without a row in the sample are left out.
+/// For the largest groups that have rows in the sample.
 GroupMeans group_means(const FeatureSample& sample);
 
 /// The places of the `count` greatest values, greatest first.

@@ -73,13 +73,13 @@ void add_usage_by_group(report::Page& page, const RunResult& run, const FeatureS
     for (Index g = 0; g < groups.means.rows(); ++g) map.values(g, j) = groups.means(g, k);
   }
   if (projects) map.colours = report::ColourScale::covering(map.values.flat(), report::Ramp::diverging);
-  page.figure({"Features by " + groups.noun,
-               fmt::format("Each feature's mean within each {}{}.{}", groups.noun,
-                           projects ? ", in standard deviations from its overall mean" : "",
-                           sample.features() > kMostColumns
-                               ? fmt::format(" Shown are the {} that move the scores most.", kMostColumns)
-                               : "")},
-              map.draw());
+  std::string explanation = "Each feature's mean within each " + groups.noun;
+  if (groups.means.rows() == GroupMeans::kMostGroups)
+    explanation += fmt::format(" (the {} commonest)", groups.means.rows());
+  explanation += projects ? ", in standard deviations from its overall mean." : ".";
+  if (sample.features() > kMostColumns)
+    explanation += fmt::format(" Shown are the {} features that move the scores most.", kMostColumns);
+  page.figure({"Features by " + groups.noun, explanation}, map.draw());
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr Index kMostFeatures = 400;
 constexpr Index kMostTasks = 200;
 constexpr Index kProbeRows = 200;
 
-/// The most used inputs, ordered so that those whose likeliest feature is the same stand together.
+/// The most used inputs. Those with the same likeliest feature stand together, and those in none come last.
 std::vector<Index> shown_inputs(const Matrix<float>& z, const std::vector<Index>& features) {
   std::vector<double> use(z.cols());
   std::vector<Index> likeliest(z.cols());
@@ -29,7 +29,7 @@ std::vector<Index> shown_inputs(const Matrix<float>& z, const std::vector<Index>
     }
   }
   std::vector<Index> inputs = greatest(use, kMostInputs);
-  std::ranges::sort(inputs, {}, [&](Index d) { return std::pair(likeliest[d], d); });
+  std::ranges::sort(inputs, {}, [&](Index d) { return std::tuple(use[d] < 0.5, likeliest[d], d); });
   return inputs;
 }
 

@@ -1,5 +1,7 @@
 #include "experiment/reporting/sweep_plots.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -46,12 +48,26 @@ Slices slices_beside(const SweepView& view, const std::vector<Index>& on_axes, I
   return slices;
 }
 
+/// Plots have little room: paths lose their folders, and fractions some digits.
+std::string brief_value(const Value& value) {
+  if (value.is_scalar() && value.text().starts_with('/')) return value.path().filename().string();
+  const auto number = value.as_number();
+  return number && *number != std::floor(*number) ? fmt::format("{:.4g}", *number) : value.summary();
+}
+
+std::string brief_settings(std::vector<Setting> settings) {
+  for (auto& [key, value] : settings) {
+    if (key == kVariantFactor) continue;
+    value = brief_value(value);
+    if (key.starts_with("model.") && key != "model.type") key.erase(0, key.find('.') + 1);
+  }
+  return describe_settings(settings);
+}
+
 std::vector<std::string> value_names(const GridAxis& axis) {
   std::vector<std::string> names;
-  for (const Value& value : axis.values) {
-    const bool is_path = value.is_scalar() && value.text().starts_with('/');
-    names.push_back(is_path ? value.path().filename().string() : value.summary());
-  }
+  for (const Value& value : axis.values)
+    names.push_back(axis.key == kVariantFactor ? value.text() : brief_value(value));
   return names;
 }
 
@@ -153,7 +169,7 @@ void add_plot_against(report::Page& page, const SweepView& view, Index factor, c
   for (Index s = 0; s < slices.shown.cells(); ++s) {
     const std::vector<Setting> place = slices.shown.settings(s);
     const Curve curve{view, axis, plot.x, view.design.moved(view.anchor, place)};
-    const std::string name = describe_settings(place);
+    const std::string name = brief_settings(place);
     const auto add = [&](const std::string& label, std::vector<report::Datum> data, Series::Style style) {
       if (any_finite(data)) plot.series.push_back({label, std::move(data), s, style});
     };
@@ -202,9 +218,9 @@ void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Ind
                               .format = quantity.is_difference ? "{:+.3f}"
                                         : colours.most > 1     ? "{:.4g}"
                                                                : "{:.3f}"};
-    const std::string name = describe_settings(slices.shown.settings(s));
-    page.figure({qualified(name, quantity.label + " by " + across.key + " and " + down.key),
-                 "Each cell's mean." + slices.held},
+    const std::string name = brief_settings(slices.shown.settings(s));
+    page.figure({quantity.label + (name.empty() ? "" : ": " + name),
+                 fmt::format("The mean at each {} and {}.{}", across.key, down.key, slices.held)},
                 map.draw());
   }
 }

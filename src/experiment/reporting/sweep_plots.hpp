@@ -9,7 +9,7 @@
 
 namespace ilsvm {
 
-inline constexpr Index kMostSeries = 8;
+inline constexpr Index kMostSeries = report::kSeriesColours.size();
 
 /// A number for each cell of a sweep, with its error bar. NaN where a cell has none.
 struct Quantity {

@@ -33,6 +33,20 @@ std::string sweep_subtitle(const SweepDesign& design) {
   return data == data_label(design.cell_config(design.cells() - 1).data) ? data + " · " + subtitle : subtitle;
 }
 
+std::vector<report::Fact> sweep_facts(const SweepView& view) {
+  std::vector<report::Fact> facts{
+      {"Runs finished",
+       fmt::format("{} of {}", view.results.with_status(Status::finished).size(), view.design.runs())}};
+  if (view.metrics.empty()) return facts;
+  const Estimate best = view.results.estimate(view.anchor, view.metrics.front());
+  facts.push_back({result_label(view.metrics.front()) + (view.varied.empty() ? "" : " of the best cell"),
+                   report::format_estimate(best.mean, best.deviation)});
+  for (const Setting& setting : view.place(view.anchor, view.varied)) {
+    facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
+  }
+  return facts;
+}
+
 void add_notices(report::Page& page, const SweepResults& results) {
   const Index total = results.design().runs();
   if (const Index failed = std::ssize(results.with_status(Status::failed)); failed > 0) {
@@ -138,6 +152,7 @@ report::Page sweep_page(const SweepResults& results) {
   const SweepView view(results);
   report::Page page(sweep_title(view.design), sweep_subtitle(view.design));
   page.paragraphs(view.design.config().report.notes);
+  page.facts(sweep_facts(view));
   add_notices(page, results);
   if (!view.metrics.empty()) {
     add_published_section(page, view);

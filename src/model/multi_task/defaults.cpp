@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/multi_task/joint.hpp"
+#include "model/multi_task/setup.hpp"
 #include "model/multi_task/tuning.hpp"
 
 namespace ilsvm {

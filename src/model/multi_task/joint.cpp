@@ -3,15 +3,20 @@
 #include <cmath>
 
 #include "ibp/usage.hpp"
-#include "model/multi_task/structure.hpp"
+#include "model/multi_task/setup.hpp"
 #include "numeric/kernels.hpp"
-#include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
 namespace {
 
-constexpr float kShortestStep = 1.0F / 256;
+// Limits on the solver's work. They bind only at a large C, where it converges slowly.
+constexpr Index kRoughPasses = 100;
+constexpr Index kFinalPasses = 1000;
+constexpr Index kLeastTrialPasses = 20;
+constexpr Index kTrialVisits = 100'000;
+
+constexpr float kShortestStep = 1.0F / 1024;
 /// A sweep that moves no entry of psi by more than this has reached a stationary point.
 constexpr float kStationaryChange = 1e-4F;
 
@@ -37,56 +42,13 @@ std::optional<Inputs> appended_inputs(const Training& training) {
 
 }  // namespace
 
-Inputs scaled_inputs(const Inputs& inputs, double factor) {
-  std::vector<float> scale(inputs.cols());
-  add_scaled(static_cast<float>(factor), inputs.scale(), scale);
-  return {inputs.raw(), {inputs.centre().begin(), inputs.centre().end()}, std::move(scale)};
-}
-
-ProjectionModel projection_model(const Training& training) {
-  const Options& options = training.options;
-  // The scores of one multi-class task are not tasks of their own.
-  const bool classes = training.margin.targets().problem == Problem::multiclass;
-  ProjectionModel model{Scatter(training.inputs, classes ? 1 : std::max<Index>(training.margin.outputs(), 1)),
-                        options.mean_field.noise_variance, options.mean_field.weight_variance,
-                        options.model.alpha};
-  if (!model.noise_variance && *options.multi_task.noise_share > 0) {
-    model.noise_variance = *options.multi_task.noise_share * model.scatter.mean_variance();
-  }
-  return model;
-}
-
-SvmSettings task_svm_settings(const Options& options) {
-  return {.C = *options.model.C,
-          .bias_feature = *options.multi_task.bias_feature,
-          .common_variance = *options.model.common_variance,
-          .outputs_are_tasks = true,
-          .seed = options.seed};
-}
-
-Projection label_free_projection(const ProjectionModel& model, const Training& training) {
-  const Options& options = training.options;
-  const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
-  const std::optional<Index> most_features =
-      options.model.truncation ? std::nullopt : options.multi_task.max_features;
-  const auto most = static_cast<double>(std::max(features, most_features.value_or(0)));
-  require_memory(most * (56 * static_cast<double>(training.inputs.cols()) + 64 * most +
-                         8 * static_cast<double>(training.inputs.rows())),
-                 "MT-iLSVM's features");
-  return search_structure(Projection::start(model, correlated_groups(model.scatter, features, options.seed)),
-                          most_features, training.progress);
-}
-
 JointPosterior::JointPosterior(const Training& training, Projection projection, double gap)
     : training_(&training),
       appended_(appended_inputs(training)),
       projection_(std::move(projection)),
       solver_(training.margin, task_svm_settings(training.options)),
       gap_(gap) {
-  solution_ = solve(projection_, {.gap = gap_, .on_check = [&](double, double, double) {
-                                    training.progress.poll("solving the SVMs");
-                                    return true;
-                                  }});
+  solve_further(kRoughPasses);
 }
 
 JointPosterior::JointPosterior(const Training& training, const ProjectionModel& model, const State& state)
@@ -194,23 +156,52 @@ bool JointPosterior::accept(Projection trial) {
   const double bar =
       solution_.primal() + *training_->options.model.beta * (projection_.energy() - trial.energy());
   if (!(bar > 0)) return false;
-  SvmSolution solution =
-      solve(trial, {.gap = gap_, .on_check = [bar](double, double, double dual) { return dual < bar; }});
-  if (!(solution.primal() < bar)) return false;
+  // A step that gains much needs no fine solve: the gap only has to be small beside the gain.
+  const auto undecided = [bar](double weights, double margin, double dual) {
+    return dual < bar && weights + margin - dual > bar - (weights + margin);
+  };
+  const Index answers = training_->margin.rows() * training_->margin.outputs();
+  const Index passes = std::clamp<Index>(kTrialVisits / (answers + 1), kLeastTrialPasses, kFinalPasses);
+  const State before = solver_.state();
+  SvmSolution solution = solve(trial, {gap_, passes, undecided});
+  if (!(solution.primal() < bar)) {
+    solver_.restore(before);
+    return false;
+  }
   projection_ = std::move(trial);
   solution_ = std::move(solution);
   return true;
 }
 
-bool JointPosterior::step() {
+bool JointPosterior::search_step() {
   const Matrix<float> target = inner_loop();
   if (largest_change(projection_.psi(), target) < kStationaryChange) return accept(moved_towards(target, 1));
   for (float length = length_; length >= kShortestStep; length /= 2) {
     if (!accept(moved_towards(target, length))) continue;
-    length_ = std::min(1.0F, 2 * length);
+    length_ = length == length_ ? std::min(1.0F, 2 * length) : length;
     return true;
   }
   return false;
+}
+
+void JointPosterior::step() {
+  // Rough duals can give a direction that leads nowhere.
+  if (!search_step()) solve_further(kRoughPasses);
+}
+
+void JointPosterior::finish() { solve_further(kFinalPasses); }
+
+void JointPosterior::solve_further(Index passes) {
+  if (solution_.classifier.weights.size() > 0 && remaining_gap() <= gap_) return;
+  const auto poll = [this](double, double, double) {
+    training_->progress.poll("solving the SVMs");
+    return true;
+  };
+  solution_ = solve(projection_, {gap_, passes, poll});
+}
+
+double JointPosterior::remaining_gap() const {
+  return solution_.primal() > 0 ? 1 - solution_.dual / solution_.primal() : 0;
 }
 
 }  // namespace ilsvm

@@ -6,14 +6,6 @@
 
 namespace ilsvm {
 
-// What a fit's filled-in options mean for MT-iLSVM.
-ProjectionModel projection_model(const Training& training);
-SvmSettings task_svm_settings(const Options& options);
-/// The inputs times `factor`, sharing their values.
-Inputs scaled_inputs(const Inputs& inputs, double factor);
-/// The features that the likelihood alone finds.
-Projection label_free_projection(const ProjectionModel& model, const Training& training);
-
 /// The whole posterior q(nu) q(Z) q(U) q(eta), with the steps of Algorithm 2.
 class JointPosterior {
  public:
@@ -25,13 +17,16 @@ class JointPosterior {
   /// Minus the gradient in psi of the SVMs' optimum: sum_i a_i x_i mu_task(i)^T, the last term of [27].
   Matrix<float> margin_pull() const;
   /// One outer iteration. With the duals held, the inner loop gives a direction for psi; the step along it
-  /// is halved until F falls, with the SVMs solved again for each trial. False if no step lowers F.
-  bool step();
+  /// is halved until F falls, with the SVMs solved again for each trial.
+  void step();
+  /// Solves the SVMs to the gap, which the constructor and step() leave unreached when it is slow to close.
+  void finish();
+  /// The SVMs' duality gap, as a share of their objective.
+  double remaining_gap() const;
 
   Objective objective() const;
   const Projection& projection() const { return projection_; }
-  const SvmSolution& solution() const { return solution_; }
-  /// The solution's classifier, for appended inputs as they are before multi_task.input_scale.
+  /// The mean of q(eta), for appended inputs as they are before multi_task.input_scale.
   Classifier classifier() const;
   State state() const;
 
@@ -39,6 +34,8 @@ class JointPosterior {
   Matrix<float> inner_loop() const;
   Projection moved_towards(const Matrix<float>& target, float length) const;
   bool accept(Projection trial);
+  bool search_step();
+  void solve_further(Index passes);
   SvmSolution solve(const Projection& projection, const SvmStop& stop);
 
   const Training* training_;

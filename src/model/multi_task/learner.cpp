@@ -6,6 +6,7 @@
 
 #include "model/multi_task/defaults.hpp"
 #include "model/multi_task/joint.hpp"
+#include "model/multi_task/setup.hpp"
 #include "numeric/product.hpp"
 
 namespace ilsvm {
@@ -51,55 +52,80 @@ Posterior describe_projection(const Projection& projection) {
   return posterior;
 }
 
-/// The share of the objective that the last iteration gained.
-double last_joint_gain(const std::vector<Iteration>& trace) {
-  if (trace.size() < 2) return HUGE_VAL;
-  const double now = trace.back().objective.total();
-  return (trace[trace.size() - 2].objective.total() - now) / std::max(std::abs(now), 1e-300);
-}
-
 /// The first iteration is the two-stage model (the paper's footnote 17), and the joint model goes on from it.
-Termination run_outer_loop(JointPosterior& posterior, const Training& training) {
-  Progress& progress = training.progress;
-  const bool joint = training.options.model.type == ModelType::mt_ilsvm;
-  const Index limit = joint ? *training.options.inference.iterations : 1;
-  const double tolerance = *training.options.inference.tolerance;
-  const auto converged = [&] { return tolerance > 0 && last_joint_gain(progress.trace()) < tolerance; };
-  while (progress.iterations_done() < limit && !converged()) {
-    if (progress.iterations_done() > 0) posterior.step();
-    if (!progress.record(posterior.objective(), posterior.projection().active_features(), limit,
-                         [&] { return posterior.state(); })) {
-      return Termination::stopped;
+class OuterLoop {
+ public:
+  OuterLoop(const Training& training, const ProjectionModel& model)
+      : progress_(training.progress),
+        joint_(training.options.model.type == ModelType::mt_ilsvm),
+        limit_(joint_ ? *training.options.inference.iterations : 1),
+        tolerance_(*training.options.inference.tolerance),
+        posterior_(progress_.resume() != nullptr
+                       ? JointPosterior(training, model, progress_.resume()->part("posterior"))
+                       : JointPosterior(training, label_free_projection(model, training),
+                                        std::clamp(tolerance_, kLeastTaskSvmGap, kTaskSvmGap))),
+        gain_(progress_.resume() != nullptr ? progress_.resume()->number("gain") : 1) {}
+
+  Termination run() {
+    while (progress_.iterations_done() < limit_ && !converged()) {
+      if (progress_.iterations_done() > 0) step();
+      if (converged() || progress_.iterations_done() + 1 == limit_) posterior_.finish();
+      if (!progress_.record(posterior_.objective(), posterior_.projection().active_features(), limit_,
+                            [this] { return state(); })) {
+        return Termination::stopped;
+      }
     }
+    return verdict();
   }
-  if (!joint || converged()) return Termination::converged;
-  if (tolerance == 0) return Termination::completed;
-  if (limit > 1) {
-    progress.warn(fmt::format(
+
+  const JointPosterior& posterior() const { return posterior_; }
+
+ private:
+  bool converged() const { return gain_ < tolerance_ && tolerance_ > 0; }
+
+  void step() {
+    const double before = posterior_.objective().total();
+    posterior_.step();
+    gain_ = (before - posterior_.objective().total()) / std::max(std::abs(before), 1e-300);
+  }
+
+  State state() const {
+    State state;
+    state.put("posterior", posterior_.state());
+    state.put("gain", gain_);
+    return state;
+  }
+
+  Termination verdict() const {
+    if (posterior_.remaining_gap() > 10 * kTaskSvmGap) {
+      progress_.warn(fmt::format(
+          "the tasks' SVMs did not converge: their duality gap is {:.2g} of their objective. Lower model.C",
+          posterior_.remaining_gap()));
+      return Termination::iteration_limit;
+    }
+    if (!joint_ || converged()) return Termination::converged;
+    if (tolerance_ == 0) return Termination::completed;
+    progress_.warn(fmt::format(
         "MT-iLSVM did not converge in {} iterations: the last lowered the objective by {:.2g} of its value, "
-        "and inference.tolerance is {:g}. Raise inference.iterations or model.beta.",
-        limit, last_joint_gain(progress.trace()), tolerance));
+        "and the tolerance is {:g}. Raise inference.iterations or model.beta",
+        limit_, gain_, tolerance_));
+    return Termination::iteration_limit;
   }
-  return Termination::iteration_limit;
-}
+
+  Progress& progress_;
+  bool joint_;
+  Index limit_;
+  double tolerance_;
+  JointPosterior posterior_;
+  double gain_;  ///< the share of the objective by which the last step lowered it
+};
 
 Learned fit_multi_task(const Training& training) {
   const ProjectionModel model = projection_model(training);
-  const double gap = std::clamp(*training.options.inference.tolerance, kLeastTaskSvmGap, kTaskSvmGap);
-  const State* saved = training.progress.resume();
-  JointPosterior posterior = saved != nullptr
-                                 ? JointPosterior(training, model, *saved)
-                                 : JointPosterior(training, label_free_projection(model, training), gap);
-  Termination termination = run_outer_loop(posterior, training);
-  const SvmSolution& solution = posterior.solution();
-  const double remaining = (solution.primal() - solution.dual) / solution.primal();
-  if (termination != Termination::stopped && remaining > 10 * kTaskSvmGap) {
-    training.progress.warn(fmt::format(
-        "The SVMs did not converge: a relative duality gap of {:.2g} remains. Lower model.C.", remaining));
-    termination = Termination::iteration_limit;
-  }
-  const Projection& projection = posterior.projection();
-  return {std::make_shared<ProjectionMap>(projection.psi()), posterior.classifier(),
+  OuterLoop loop(training, model);
+  const Termination termination = loop.run();
+  const Projection& projection = loop.posterior().projection();
+  return {std::make_shared<ProjectionMap>(projection.psi()), loop.posterior().classifier(),
           describe_projection(projection), projection.active_features(), termination};
 }
 

@@ -4,13 +4,14 @@
 
 #include "ilsvm/metrics.hpp"
 #include "model/answers.hpp"
-#include "model/multi_task/joint.hpp"
+#include "model/multi_task/setup.hpp"
 #include "model/validation.hpp"
 
 namespace ilsvm {
 namespace {
 
 constexpr Index kHeldOutRows = 1200;
+constexpr Index kHeldOutAnswers = 100'000;
 constexpr Index kMostTuningSteps = 6;
 
 /// A small gain in held-out quality is mostly noise, unless little error is left.
@@ -115,7 +116,9 @@ TaskSvmChoice choose_task_svms(ConstView latent, const Training& training) {
   const Inputs scaled = scaled_inputs(training.inputs, input_scale);
   const Features appended{latent, &scaled};
   const std::vector<Split> splits =
-      validation_splits(training.margin.targets(), kHeldOutRows, training.options.seed);
+      validation_splits(training.margin.targets(),
+                        std::clamp<Index>(kHeldOutAnswers / (training.margin.outputs() + 1), 1, kHeldOutRows),
+                        training.options.seed);
   if (splits.empty()) return {first_guess(appended, training), true, input_scale};
 
   SettingsClimb without_inputs(alone, training, splits);

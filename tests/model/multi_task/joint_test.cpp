@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/multi_task/problems.hpp"
+#include "model/multi_task/setup.hpp"
 #include "numeric/random.hpp"
 #include "support/catch.hpp"
 
@@ -24,6 +25,12 @@ struct SmoothProblem {
     Random random(0, "joint start");
     for (float& value : psi.flat()) value = static_cast<float>(0.2 + 0.6 * random.uniform());
     return Projection::start(model, psi);
+  }
+
+  JointPosterior solved(Projection projection) const {
+    JointPosterior posterior(training, std::move(projection), 1e-7);
+    posterior.finish();
+    return posterior;
   }
 
   Dataset data;
@@ -54,12 +61,13 @@ TEST_CASE("The margin's pull is the gradient of the SVMs' optimum") {
   SmoothProblem problem(classification_shape());
   problem.options.model.append_inputs = GENERATE(false, true);
   const Projection start = problem.start();
-  const Matrix<float> pull = JointPosterior(problem.training, start, 1e-7).margin_pull();
+  const Matrix<float> pull = problem.solved(start).margin_pull();
   for (Index i = 0; i < pull.size(); ++i) {
     const auto optimum = [&](float change) {
       Matrix<float> psi = start.psi();
       psi.data()[i] += change;
-      return JointPosterior(problem.training, start.with(psi), 1e-7).solution().primal();
+      const Objective objective = problem.solved(start.with(psi)).objective();
+      return objective.weights + objective.margin;
     };
     CHECK((optimum(-0.01F) - optimum(0.01F)) / 0.02 == Approx(pull.data()[i]).epsilon(0.02).margin(5e-3));
   }
@@ -69,7 +77,7 @@ TEST_CASE("MT-iLSVM's margin term is C times the loss of the classifier that it 
   SmoothProblem problem(classification_shape());
   problem.options.model.append_inputs = true;
   JointPosterior posterior(problem.training, problem.start(), 1e-4);
-  REQUIRE(posterior.step());
+  posterior.step();
   const Matrix<float> latent = problem.inputs.product(posterior.projection().psi());
   const Matrix<float> scores =
       posterior.classifier().scores({latent, &problem.inputs}, problem.data.targets.task);
@@ -81,7 +89,8 @@ TEST_CASE("MT-iLSVM's steps lower the objective until [27] holds") {
   problem.options.mean_field.inner_iterations = GENERATE(1, 3);
   JointPosterior posterior(problem.training, problem.start(), 1e-7);
   double last = posterior.objective().total();
-  for (Index step = 0; step < 300 && posterior.step(); ++step) {
+  for (Index step = 0; step < 100; ++step) {
+    posterior.step();
     REQUIRE(posterior.objective().total() <= last + 1e-12 * std::abs(last));
     last = posterior.objective().total();
   }

@@ -40,7 +40,7 @@ TEST_CASE("MT-iLSVM starts from the two-stage model, and its objective never ris
   const std::vector<Iteration> two_stage = fit(data, as_two_stage(restless_options())).summary.trace;
   REQUIRE(trace.size() == 6);
   REQUIRE(two_stage.size() == 1);
-  CHECK(trace.front().objective.total() == two_stage.front().objective.total());
+  CHECK(trace.front().objective.total() == Approx(two_stage.front().objective.total()).epsilon(1e-3));
   CHECK(trace.back().objective.margin < trace.front().objective.margin);
   for (std::size_t i = 1; i < trace.size(); ++i) {
     CHECK(trace[i].objective.total() <= trace[i - 1].objective.total() * (1 + 1e-12));

@@ -1,0 +1,49 @@
+#include "model/multi_task/setup.hpp"
+
+#include "model/multi_task/structure.hpp"
+#include "numeric/kernels.hpp"
+#include "numeric/memory.hpp"
+
+namespace ilsvm {
+
+Inputs scaled_inputs(const Inputs& inputs, double factor) {
+  std::vector<float> scale(inputs.cols());
+  add_scaled(static_cast<float>(factor), inputs.scale(), scale);
+  return {inputs.raw(), {inputs.centre().begin(), inputs.centre().end()}, std::move(scale)};
+}
+
+ProjectionModel projection_model(const Training& training) {
+  const Options& options = training.options;
+  // The scores of one multi-class task are not tasks of their own.
+  const bool classes = training.margin.targets().problem == Problem::multiclass;
+  ProjectionModel model{Scatter(training.inputs, classes ? 1 : std::max<Index>(training.margin.outputs(), 1)),
+                        options.mean_field.noise_variance, options.mean_field.weight_variance,
+                        options.model.alpha};
+  if (!model.noise_variance && *options.multi_task.noise_share > 0) {
+    model.noise_variance = *options.multi_task.noise_share * model.scatter.mean_variance();
+  }
+  return model;
+}
+
+SvmSettings task_svm_settings(const Options& options) {
+  return {.C = *options.model.C,
+          .bias_feature = *options.multi_task.bias_feature,
+          .common_variance = *options.model.common_variance,
+          .outputs_are_tasks = true,
+          .seed = options.seed};
+}
+
+Projection label_free_projection(const ProjectionModel& model, const Training& training) {
+  const Options& options = training.options;
+  const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
+  const std::optional<Index> most_features =
+      options.model.truncation ? std::nullopt : options.multi_task.max_features;
+  const auto most = static_cast<double>(std::max(features, most_features.value_or(0)));
+  require_memory(most * (56 * static_cast<double>(training.inputs.cols()) + 64 * most +
+                         8 * static_cast<double>(training.inputs.rows())),
+                 "MT-iLSVM's features");
+  return search_structure(Projection::start(model, correlated_groups(model.scatter, features, options.seed)),
+                          most_features, training.progress);
+}
+
+}  // namespace ilsvm

@@ -15,10 +15,10 @@ class FeatureSearch {
     settle();
     for (bool moved = true; moved && has_work_left();) {
       moved = repeat([this] { return deletions(model_); });
-      moved |= accept_first(births(model_, settings_.most_features - model_.features(), next_seed()));
+      moved |= accept_first(births(model_, room(), next_seed()));
       moved |= repeat([this] { return complements(model_); });
-      // Pairs are many and rarely help, so they wait until nothing else does.
-      if (!moved) moved = repeat([this] { return pair_moves(model_); });
+      // Pairs are many and rarely help. They wait until nothing else does, and cannot cure a lack of room.
+      if (!moved && room() > 0) moved = repeat([this] { return pair_moves(model_); });
     }
     return has_work_left();
   }
@@ -27,6 +27,7 @@ class FeatureSearch {
   static constexpr Index kSettlingSweeps = 30;
   static constexpr Index kTrialSweeps = 12;
 
+  Index room() const { return settings_.most_features - model_.features(); }
   Index next_seed() { return settings_.seed + (++births_tried_ << 32); }
 
   /// The arithmetic of one sweep with its updates. The double-precision solve counts for more, being slower.

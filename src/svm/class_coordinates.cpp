@@ -60,6 +60,7 @@ PassReport ClassCoordinates::pass(const Design& design, Weights& weights, double
 
     const double bound = C * item.weight;
     const double curvature = std::max(bound * weights.response(row.squared_norm), kLeastCurvature);
+    report.cost += bound;
     report.gap += bound * step(block, curvature, changes);
     for (Index k = 0; k < item.classes; ++k) {
       if (changes[k] != 0) weights.add(bound * changes[k], row, task, block.classes[k]);

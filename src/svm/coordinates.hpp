@@ -30,6 +30,7 @@ struct Tally {
 struct PassReport {
   Index visits = 0;      ///< scores computed
   double gap = 0;        ///< the sum of the rows' duality gaps
+  double cost = 0;       ///< the sum of C times the rows' weights
   Index supports = 0;    ///< the rows left active with a nonzero dual
   double stiffness = 0;  ///< the sum of |a| |f|^2 over those
 };

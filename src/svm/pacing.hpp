@@ -37,7 +37,14 @@ class Pacing {
   /// How far scores may yet move: the distance to the optimum goes as the root of the gap.
   double slack(double relative_gap) const { return std::sqrt(caution_ * std::max(relative_gap, 0.0)); }
 
+  /// How far the steps themselves still shake the scores, judging by the rows' mean gap. A row dropped within
+  /// this distance may be on the wrong bound.
+  static double noise(const PassReport& report) {
+    return report.cost > 0 ? kNoisePerGap * report.gap / report.cost : 0;
+  }
+
  private:
+  static constexpr double kNoisePerGap = 5;
   static constexpr double kFirstTravel = 0.3;
   static constexpr double kTravelPerAdvance = 0.02;
   static constexpr double kStall = 0.7;

@@ -63,6 +63,7 @@ class ScalarCoordinates final : public Coordinates {
       const double residual = item.target - (item.signed_weight > 0 ? score : -score);
       const double bound = C * std::abs(item.signed_weight);
       const double curvature = std::max(bound * weights.response(row.squared_norm), kLeastCurvature);
+      report.cost += bound;
       const double before = *item.dual;
       const double after = loss.dual_step(before, residual, curvature);
       if (after != before) {

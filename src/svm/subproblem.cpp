@@ -62,7 +62,7 @@ void Subproblem::propose(Classifier& classifier) const {
 Tally Subproblem::tally(ConstView scores) const {
   constexpr Index kBlock = 2048;
   const Index rows = coordinates_->duals().rows();
-  std::vector<Tally> blocks((rows + kBlock - 1) / kBlock);
+  std::vector<Tally> blocks(block_count(rows, kBlock));
   parallel_blocks(rows, kBlock,
                   [&](Range block) { blocks[block.begin / kBlock] = coordinates_->tally(scores, block); });
   Tally sum;
@@ -87,7 +87,7 @@ void Subproblem::review(ConstView scores) {
 
   if (proposal == Proposal::solved_active_rows) pacing_.judge(gap_before, gap());
   // New features leave the old duals a poor bound, so at a warm start the gap overstates the distance.
-  constexpr double kMostWarmGap = 0.04;
+  constexpr double kMostWarmGap = 0.25;
   const double relative_gap = (objective - std::max(dual_, 0.0)) / primal();
   slack_ =
       pacing_.slack(proposal == Proposal::last_solve ? std::min(relative_gap, kMostWarmGap) : relative_gap);
@@ -98,12 +98,14 @@ Index Subproblem::descend(ConstView scores, double aim, double passes, Random& r
   weights_->restart_mean();
   const auto budget = static_cast<Index>(passes * static_cast<double>(size()));
   Index visits = 0;
+  double slack = std::numeric_limits<double>::max();  // no row is dropped until a pass has shown the noise
   for (Index advances = 0; advances < Pacing::kMostAdvancesPerRound; ++advances) {
     // An advance reads every weight, so it waits until the steps have read as many values.
     const Index next_advance = std::min(budget, visits + best_.size() / design_->row_cost());
     PassReport report;
     do {
-      report = coordinates_->pass(*design_, *weights_, C_, slack_, random);
+      report = coordinates_->pass(*design_, *weights_, C_, slack, random);
+      slack = std::max(slack_, Pacing::noise(report));
       visits += report.visits;
     } while (report.gap > aim && visits < next_advance);
     pacing_.follow(report, C_);

@@ -1,4 +1,5 @@
 #include "numeric/parallel.hpp"
+#include "numeric/product.hpp"
 #include "problems.hpp"
 #include "support/catch.hpp"
 
@@ -192,6 +193,19 @@ TEST_CASE("a warm solve never ends above the last weights, and reaches the optim
     features = Matrix<float>(features.view().col_block({1, 5}));
     if (GENERATE(true, false)) solver.set_latent_centre({});
     CHECK(solver.solve({features}, kTight).primal() == Approx(cold(1)).epsilon(3e-5));
+  }
+}
+
+// As in mean field, where the duals pull each row's features, and so no longer cancel in the weights.
+TEST_CASE("short solves keep up with features that their own duals move") {
+  Matrix<float> features = random_features(10000, 30, 14);
+  const Margin margin(random_targets(features, Problem::multiclass, 8, 15), {});
+  const SvmSettings settings{.C = 0.2, .latent_centre = std::vector<float>(features.cols(), 0.45F)};
+  SvmSolver solver(margin, settings);
+  for (int round = 0; round < 4; ++round) {
+    const SvmSolution solution = solver.solve({features}, {.gap = 0.05, .passes = 3});
+    CHECK(solution.primal() < 1.15 * SvmSolver(margin, settings).solve({features}, {}).primal());
+    multiply(solver.duals(), solution.classifier.weights, features, round % 2 == 0 ? 1 : -1, 1);
   }
 }
 

@@ -1,0 +1,50 @@
+# Table 1 of the paper, Flickr. No public copy of the data is known, so this has never been run on it.
+# If you hold the files, save the split of Chen, Zhu, Sun and Xing (2012) as two tables, with the 634
+# real-valued features and a column named `class`, and run:
+#
+#   ilsvm sweep experiments/paper/table1-flickr.yaml data.train=TRAIN.csv data.test=TEST.csv
+
+data:
+  train: flickr-train.csv
+  test: flickr-test.csv
+  target: class
+  problem: multiclass
+
+model:
+  beta: 1                # the paper's objective
+  truncation: 300
+  multiclass: crammer-singer
+  append_inputs: false
+
+inference:
+  method: mean-field
+  use_test_inputs: true  # in the likelihood, without their labels
+  iterations: 20
+  tolerance: 1e-4
+
+mean_field:
+  inner_iterations: 10
+  inner_tolerance: 1e-3
+  noise: per-row
+  offset: false
+  refit: false
+
+select:
+  folds: 5
+  grid: {model.C: [0.01, 0.1, 1], model.alpha: [1, 10]}
+
+sweep:
+  seeds: 5
+  select: each-variant
+  variants:
+    IBP+SVM: {model.type: ibp-svm}
+    iLSVM: {model.type: ilsvm}
+
+report:
+  title: Table 1, Flickr
+  metrics: [test.accuracy, test.f1_macro, active_features]
+  published:
+    EFH+SVM: {test.accuracy: 0.476, test.f1_macro: 0.461}
+    MMH: {test.accuracy: 0.538, test.f1_macro: 0.512}
+    IBP+SVM: {test.accuracy: [0.500, 0.004], test.f1_macro: [0.477, 0.009]}
+    iLSVM: {test.accuracy: [0.533, 0.005], test.f1_macro: [0.510, 0.010]}

@@ -15,10 +15,11 @@ class FeatureSearch {
     settle();
     for (bool moved = true; moved && has_work_left();) {
       moved = repeat([this] { return deletions(model_); });
+      if (room() <= 0) break;  // every feature pays its way, and there is no room for more
       moved |= accept_first(births(model_, room(), next_seed()));
-      moved |= repeat([this] { return complements(model_); });
-      // Pairs are many and rarely help. They wait until nothing else does, and cannot cure a lack of room.
-      if (!moved && room() > 0) moved = repeat([this] { return pair_moves(model_); });
+      if (room() > 0) moved |= repeat([this] { return complements(model_); });
+      // Pairs are many and rarely help, so they wait until nothing else does.
+      if (!moved) moved = repeat([this] { return pair_moves(model_); });
     }
     return has_work_left();
   }
@@ -61,7 +62,7 @@ class FeatureSearch {
 
   /// Sweeps until they gain little, alone or beside what the last move did.
   void settle(double move_gain = 0) {
-    const double enough = std::max(negligible(), move_gain / 20);
+    const double enough = std::max(10 * negligible(), move_gain / 20);
     for (Index sweep = 0; sweep < kSettlingSweeps; ++sweep) {
       last_gain_ = std::max(improve(model_), 0.0);
       if (last_gain_ < enough) break;

@@ -17,8 +17,8 @@ struct SearchSettings {
 
 /// Learns the number of features without labels, from the model's present ones, which may be none.
 /// Deletions, births, moves on pairs and complements are tried in turn, each followed by reordering and a few
-/// sweeps, and kept only when the negative ELBO falls. Returns false if the work ran out while moves still
-/// succeeded.
+/// sweeps, and kept only when the negative ELBO falls. A model that has filled its room only loses features.
+/// Returns false if the work ran out while moves still succeeded.
 bool search_features(FactorModel& model, const SearchSettings& settings);
 
 }  // namespace ilsvm

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 #include <numeric>
 
 #include "io/catalogue/catalogue.hpp"
@@ -17,25 +16,20 @@
 namespace ilsvm {
 namespace {
 
-/// Hashes files on another thread while they are parsed.
-class Checksums {
- public:
-  void add(const std::filesystem::path& path) {
-    if (std::ranges::count(pending_, path, &Pending::first) > 0) return;
-    pending_.emplace_back(
-        path, std::async([path] { return std::filesystem::is_regular_file(path) ? file_sha256(path) : ""; }));
-  }
+/// Lists a file, once. Without a sum from its reading, it is hashed now, unless it is a pipe.
+void record_file(LoadedData& data, const std::filesystem::path& path, std::string sha256 = {}) {
+  if (std::ranges::count(data.files, path, &SourceFile::path) > 0) return;
+  if (sha256.empty() && std::filesystem::is_regular_file(path)) sha256 = file_sha256(path);
+  data.files.push_back({path, std::move(sha256)});
+}
 
-  std::vector<SourceFile> finish() {
-    std::vector<SourceFile> files;
-    for (auto& [path, sha256] : pending_) files.push_back({path, sha256.get()});
-    return files;
-  }
-
- private:
-  using Pending = std::pair<std::filesystem::path, std::future<std::string>>;
-  std::vector<Pending> pending_;
-};
+Table read_recorded(ReadRequest request, LoadedData& data) {
+  std::string sha256;
+  request.sha256 = &sha256;
+  Table table = read_table(request);
+  record_file(data, request.path, std::move(sha256));
+  return table;
+}
 
 Dataset encode_table(Table& table, const Schema& schema, bool training, ReadReport& report) {
   TableEncoder encoder(schema, report);
@@ -45,8 +39,8 @@ Dataset encode_table(Table& table, const Schema& schema, bool training, ReadRepo
   return {schema, std::move(rows), std::move(targets)};
 }
 
-Dataset read_like(const ReadRequest& request) {
-  Table table = read_table(request);
+Dataset read_like(const ReadRequest& request, LoadedData& data) {
+  Table table = read_recorded(request, data);
   return encode_table(table, *request.schema, false, request.report);
 }
 
@@ -75,7 +69,7 @@ void join_task_files(std::span<const std::filesystem::path> files, const DataOpt
   Dataset& train = data.train;
   std::vector<std::int32_t> task(train.rows.rows());
   for (std::int32_t t = 1; t < std::ssize(files); ++t) {
-    append_dataset(train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}));
+    append_dataset(train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data));
     task.resize(train.rows.rows(), t);
   }
   for (const std::filesystem::path& file : files) train.schema.tasks.push_back(file.stem().string());
@@ -108,28 +102,26 @@ Split read_split(const std::filesystem::path& path, const PublishedSplits& split
   return split;
 }
 
-void read_files(const DataSource& source, Checksums& checksums, LoadedData& data) {
+void read_files(const DataSource& source, LoadedData& data) {
   const DataOptions& options = source.options;
-  checksums.add(options.train);
   Table table =
-      read_table({options.train, options.train_labels, options, nullptr, Need::always, data.report});
+      read_recorded({options.train, options.train_labels, options, nullptr, Need::always, data.report}, data);
   check_tasks_are_named(table);
   data.train = encode_table(table, infer_schema(table, options, data.report), true, data.report);
   if (!source.task_files.empty()) join_task_files(source.task_files, options, data);
-  for (const std::filesystem::path& file : source.task_files) checksums.add(file);
 
   DataOptions later = options;
   later.inputs.clear();  // the schema has the name, and lets x_test stand for x_train
   const std::filesystem::path test =
       options.test.empty() && table.has_test_part ? options.train : options.test;
   if (!test.empty() && test != kNoTest) {
-    checksums.add(test);
-    data.test = read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report});
+    data.test =
+        read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report}, data);
   }
   if (!options.unlabeled.empty()) {
-    checksums.add(options.unlabeled);
-    append_dataset(data.train,
-                   read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report}));
+    append_dataset(
+        data.train,
+        read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report}, data));
   }
 }
 
@@ -156,19 +148,17 @@ LoadedData load_data(const DataOptions& options, const DownloadProgress& progres
   const DataSource source =
       options.name.empty() ? DataSource{.options = options} : resolve_data_set(options, progress);
   LoadedData data;
-  Checksums checksums;
   try {
-    read_files(source, checksums, data);
+    read_files(source, data);
   } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("reading {} needs more memory than this process may use", source.options.train.string()));
   }
   for (const std::filesystem::path& path : source.splits.files) {
     data.splits.push_back(read_split(path, source.splits, data.train.targets));
-    checksums.add(path);
+    record_file(data, path);
   }
-  for (const std::filesystem::path& path : data.report.side_files) checksums.add(path);
-  data.files = checksums.finish();
+  for (const std::filesystem::path& path : data.report.side_files) record_file(data, path);
   if (!options.name.empty()) verify_data_set(options.name, data.files);
   return data;
 }

@@ -19,7 +19,7 @@ using DownloadProgress = std::function<void(const std::string& file, double byte
 
 struct SourceFile {
   std::filesystem::path path;
-  std::string sha256;  ///< of the bytes as stored; empty for a pipe
+  std::string sha256;  ///< of the bytes as stored; empty for a pipe of anything but plain text
 };
 
 /// The content of the files. It depends neither on the seed nor on DataOptions::sampling.

@@ -70,16 +70,25 @@ bool ByteSource::next_entry() {
   return true;
 }
 
+void ByteSource::hash_into(std::string& sum) {
+  if (archive_format(archive_.get()) != ARCHIVE_FORMAT_RAW || archive_filter_count(archive_.get()) != 1)
+    return;
+  hash_.emplace();
+  sum_ = &sum;
+}
+
 std::size_t ByteSource::read(std::span<char> bytes) {
   std::size_t filled = 0;
   while (filled < bytes.size() && !ended_) {
     const la_ssize_t count = archive_read_data(archive_.get(), bytes.data() + filled,
                                                std::min(bytes.size() - filled, kReadBlockBytes));
     if (count < 0) fail();
+    if (hash_) hash_->add({bytes.data() + filled, static_cast<std::size_t>(count)});
     filled += count;
     expanded_ += static_cast<double>(count);
     check_expansion();
     ended_ = count == 0;
+    if (ended_ && hash_) *sum_ = hash_->finish();
     if (ended_ && only_entry_ && next_entry()) {
       throw InputError(path_ + " holds several files; unpack it and name the one to read");
     }

@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+
+#include "io/formats/checksum.hpp"
 
 struct archive;
 
@@ -23,6 +26,10 @@ class ByteSource {
   bool next_entry();
   const std::string& entry_name() const { return entry_name_; }
   const std::string& path() const { return path_; }
+
+  /// Before any reading: asks for the file's SHA-256 in `sum` once its end is reached. Only a file that is
+  /// stored as it is read can give it.
+  void hash_into(std::string& sum);
 
   /// Fills `bytes`, or as much of it as the file or entry has left, and returns the count.
   std::size_t read(std::span<char> bytes);
@@ -44,6 +51,8 @@ class ByteSource {
   bool only_entry_ = false;  // a second file in the archive is an error
   bool ended_ = false;
   double expanded_ = 0;
+  std::optional<Sha256> hash_;
+  std::string* sum_ = nullptr;
 };
 
 }  // namespace ilsvm

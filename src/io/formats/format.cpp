@@ -71,7 +71,9 @@ std::unique_ptr<TableReader> open_table(const ReadRequest& request) {
     reader = open_arrays(request, *format);
   } else {
     const std::string encoding = request.options.encoding.value_or(trained.encoding);
-    TextSource text(ByteSource::open(request.path), encoding);
+    ByteSource bytes = ByteSource::open(request.path);
+    if (request.sha256 != nullptr) bytes.hash_into(*request.sha256);
+    TextSource text(std::move(bytes), encoding);
     if (!format) format = format_of_text(text.peek());
     if (format == Format::tsv) format = Format::csv;
     if (format != Format::arff && !request.labels.empty()) {

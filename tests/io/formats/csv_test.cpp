@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "data_files.hpp"
+#include "io/formats/checksum.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
 
@@ -111,6 +112,7 @@ TEST_CASE_METHOD(DataFiles, "a CSV file of many blocks reads as it was written, 
   std::vector<float> read;
   for (Index i = 0; i < data.train.rows.rows(); ++i) read.push_back(data.train.rows.row(i).values[0]);
   CHECK(read == written);
+  CHECK(data.files.at(0).sha256 == sha256(text));
   const Streamed streamed = stream("again.csv", text, data);
   CHECK(streamed.chunks > 1);
   CHECK((streamed.rows == shown(data.train.rows)));

@@ -19,6 +19,8 @@ struct ReadRequest {
   const Schema* schema = nullptr;  ///< null for a training file, which decides the schema
   Need targets = Need::always;
   ReadReport& report;
+  std::string* sha256 =
+      nullptr;  ///< receives the checksum of a plain text file, which is hashed as it is read
 };
 
 /// Reads one file. After construction, the table has its fields and no rows.

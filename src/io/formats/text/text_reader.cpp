@@ -8,7 +8,7 @@ namespace ilsvm {
 namespace {
 
 // Fixed, so that the chunks of a stream do not depend on the thread count.
-constexpr std::size_t kBlocksPerRead = 16;
+constexpr std::size_t kBlocksPerRead = 12;
 
 void clear_parsed(ParsedRows& rows) {
   rows.dense.clear();
@@ -23,7 +23,6 @@ void clear_parsed(ParsedRows& rows) {
 }  // namespace
 
 void TextReader::refill(Batch& batch) {
-  for (const ParsedRows& rows : batch.rows) append(rows);
   const RecordCut cut = [this](std::string_view text) { return whole_records(text); };
   batch.blocks.resize(kBlocksPerRead);
   std::size_t count = 0;
@@ -32,16 +31,21 @@ void TextReader::refill(Batch& batch) {
   batch.rows.resize(count);
 }
 
-// One thread stores the rows of one batch and reads new text into it, while the others parse the second
-// batch.
+// Three batches go round: while one is read and one is parsed, the rows of the third are stored.
 bool TextReader::read() {
   const bool had_rows = !parsed_.rows.empty();
-  parallel_for(std::ssize(unparsed_.blocks) + 1, [&](Index item) {
-    if (item == 0) return refill(parsed_);
-    clear_parsed(unparsed_.rows[item - 1]);
-    parse(unparsed_.blocks[item - 1], unparsed_.rows[item - 1]);
+  parallel_for(2 + std::ssize(unparsed_.blocks), [&](Index item) {
+    if (item == 0) {
+      refill(spare_);
+    } else if (item == 1) {
+      for (const ParsedRows& rows : parsed_.rows) append(rows);
+    } else {
+      clear_parsed(unparsed_.rows[item - 2]);
+      parse(unparsed_.blocks[item - 2], unparsed_.rows[item - 2]);
+    }
   });
   std::swap(parsed_, unparsed_);
+  std::swap(unparsed_, spare_);
   return had_rows || !parsed_.blocks.empty() || !unparsed_.blocks.empty();
 }
 

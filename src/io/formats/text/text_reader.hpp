@@ -55,6 +55,7 @@ class TextReader : public TableReader {
 
   Batch parsed_;
   Batch unparsed_;
+  Batch spare_;
 };
 
 std::unique_ptr<TableReader> open_csv(const ReadRequest& request, TextSource source);

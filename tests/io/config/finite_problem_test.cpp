@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "io/config/yaml.hpp"
-#include "io/formats/data_files.hpp"
 #include "support/catch.hpp"
+#include "support/scratch.hpp"
 
 namespace ilsvm {
 namespace {
@@ -38,7 +38,7 @@ TEST_CASE("allowed models are given by name, by number or by flag") {
 }
 
 TEST_CASE("a finite problem's arrays come from files in double precision") {
-  const test::DataFiles files;
+  const test::Scratch files;
   files.write("models.csv", "fit,t,ok\n-0.1234567890123,5,1\n-inf,6,0\n");
   files.write("prior.csv", "prior\n1\n1\n");
   const FiniteProblem problem = problem_from(R"(prior: prior.csv
@@ -48,7 +48,7 @@ constraints:
   - {values: {file: models.csv, column: t}, at_least: 5}
   - {values: {file: models.csv, column: t}, at_most: 6}
 )",
-                                             files.folder.string())
+                                             files.path().string())
                                     .problem;
   CHECK(problem.log_likelihood == std::vector<double>{-0.1234567890123, -INFINITY});
   CHECK(problem.allowed == std::vector<bool>{true, false});

@@ -67,6 +67,8 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
                   .seed = options.seed};
   fill_method_and_loss(neutral, data.targets.problem);
   if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
+
+  if (data.targets.tasks > 0) neutral.model.common_variance = kDefaultCommonVariance;
   Prepared prepared = prepare(data.rows, neutral);
   if (!neutral.model.multiclass) {
     // Features that learn from the margin die under a collapsing loss, so the amortized method starts safe.

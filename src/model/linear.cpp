@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "model/learner.hpp"
+#include "model/svm_settings.hpp"
 #include "model/validation.hpp"
 
 namespace ilsvm {
@@ -9,22 +10,17 @@ namespace {
 
 Features inputs_alone(const Inputs& inputs) { return {{nullptr, inputs.rows(), 0, 0}, &inputs}; }
 
-SvmSettings linear_settings(const Options& options) {
-  return {.C = options.model.C.value_or(1),
-          .common_variance = options.model.common_variance.value_or(0),
-          .seed = options.seed};
-}
-
 Options linear_defaults(const Training& training) {
   Options options = training.options;
   options.inference.iterations = 1000;
   options.inference.tolerance = 1e-3;
-  if (training.margin.targets().tasks > 0) options.model.common_variance = kDefaultCommonVariance;
+
   if (training.given->model.C) return options;
   const std::vector<Split> splits = validation_splits(training.margin.targets(), 1500, options.seed);
-  options.model.C = choose_cost(inputs_alone(training.inputs), training.margin, linear_settings(options),
-                                splits, training.progress)
-                        .C;
+  const Features features = inputs_alone(training.inputs);
+  options.model.C =
+      choose_cost(features, training.margin, svm_settings_for(features, options), splits, training.progress)
+          .C;
   return options;
 }
 
@@ -37,8 +33,10 @@ Learned fit_linear(const Training& training) {
     stopped = !training.progress.record({.weights = weights, .margin = margin}, 0, limit, {});
     return !stopped;
   };
-  SvmSolution solution = SvmSolver(training.margin, linear_settings(training.options))
-                             .solve(inputs_alone(training.inputs), {*inference.tolerance, limit, on_check});
+  const Features features = inputs_alone(training.inputs);
+  const SvmSettings settings = svm_settings_for(features, training.options);
+  SvmSolution solution =
+      SvmSolver(training.margin, settings).solve(features, {*inference.tolerance, limit, on_check});
   Termination termination = Termination::iteration_limit;
   if (*inference.tolerance == 0) termination = Termination::completed;
   if (solution.converged) termination = Termination::converged;
@@ -52,7 +50,7 @@ Learned fit_linear(const Training& training) {
                     limit, gap, *inference.tolerance));
   }
   return {.classifier = std::move(solution.classifier),
-          .posterior = {.learned = {{"duality_gap", gap}}},
+          .posterior = {.learned = {{"duality_gap", gap}, {"bias_feature", settings.bias_feature}}},
           .termination = termination};
 }
 

@@ -6,9 +6,8 @@
 #include "model/amortized/defaults.hpp"
 #include "model/amortized/trainer.hpp"
 #include "model/amortized/truncation.hpp"
-#include "numeric/kernels.hpp"
+#include "model/svm_settings.hpp"
 #include "numeric/memory.hpp"
-#include "svm/solver.hpp"
 
 namespace ilsvm {
 namespace {
@@ -51,17 +50,13 @@ SvmSolution solve_classifier(const Training& training, const SigmoidEncoder& enc
   require_memory(4.0 * static_cast<double>(training.inputs.rows() * encoder.features()),
                  "amortized.final_svm");
   const Matrix<float> psi = encoder.apply_all(training.inputs);
-  const SvmSettings settings{.C = *options.model.C,
-                             .latent_centre = column_means(psi),
-                             .common_variance = options.model.common_variance.value_or(0),
-                             .seed = options.seed};
-
+  const Features features{psi, *options.model.append_inputs ? &training.inputs : nullptr};
   const SvmStop stop{.gap = 1e-2, .passes = 200, .on_check = [&](double, double, double) {
                        training.progress.poll("solving the SVM");
                        return true;
                      }};
-  SvmSolution solution = SvmSolver(training.margin, settings)
-                             .solve({psi, *options.model.append_inputs ? &training.inputs : nullptr}, stop);
+  SvmSolution solution =
+      SvmSolver(training.margin, svm_settings_for(features, options)).solve(features, stop);
   if (!solution.converged) {
     training.progress.warn(
         fmt::format("the final SVM stopped at a duality gap of {:.2g} of its objective: lower model.C",
@@ -73,7 +68,8 @@ SvmSolution solve_classifier(const Training& training, const SigmoidEncoder& enc
 Learned fit_amortized(const Training& training) {
   const Options& options = training.options;
   Trainer trainer(training.inputs, training.margin, options);
-  Learned learned{.termination = run_epochs(training, trainer)};
+  Learned learned;
+  learned.termination = run_epochs(training, trainer);
 
   SigmoidEncoder encoder = trainer.network().encoder();
   learned.classifier = trainer.network().classifier();

@@ -62,7 +62,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
                        (labelled_share > 0 ? labelled_share : 1);
   options.model.initial_truncation = std::min<Index>(rows > 8000 ? 128 : 64, affordable);
   options.model.append_inputs = false;
-  if (training.margin.targets().tasks > 0) options.model.common_variance = kDefaultCommonVariance;
+
   options.inference.iterations = std::lround(std::max(epochs, 2.0));
   options.inference.tolerance = 0;
   options.amortized = {.batch = batch,

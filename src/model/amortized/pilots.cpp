@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "model/amortized/trainer.hpp"
-#include "numeric/kernels.hpp"
+#include "model/svm_settings.hpp"
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
@@ -90,21 +90,19 @@ std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates
   return qualities;
 }
 
-CostChoice Pilots::choose_svm(const Features& features, std::vector<float> latent_centre) const {
-  const SvmSettings settings{.latent_centre = std::move(latent_centre),
-                             .common_variance = margin_.targets().tasks > 0 ? kDefaultCommonVariance : 0,
-                             .seed = training_.options.seed};
+CostChoice Pilots::choose_svm(const Features& features) const {
+  const SvmSettings settings = svm_settings_for(features, training_.options);
   CostChoice choice = choose_cost(features, margin_, settings, splits_, training_.progress);
   choice.quality = smooth_quality(HeldOutOutputs(margin_, splits_).truth(), choice.outputs);
   return choice;
 }
 
-CostChoice Pilots::try_linear() const { return choose_svm({{nullptr, inputs_.rows(), 0, 0}, &inputs_}, {}); }
+CostChoice Pilots::try_linear() const { return choose_svm({{nullptr, inputs_.rows(), 0, 0}, &inputs_}); }
 
 CostChoice Pilots::try_two_stage(const Options& options) const {
   const Matrix<float> psi =
       run_pilot(inputs_, margin_, options, training_.progress).feature_map->apply_all(inputs_);
-  return choose_svm({psi}, column_means(psi));
+  return choose_svm({psi});
 }
 
 }  // namespace ilsvm

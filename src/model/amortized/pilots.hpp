@@ -31,7 +31,7 @@ class Pilots {
   CostChoice try_two_stage(const Options& options) const;
 
  private:
-  CostChoice choose_svm(const Features& features, std::vector<float> latent_centre) const;
+  CostChoice choose_svm(const Features& features) const;
   Pilots(const Training& training, const std::vector<Index>& rows, Index held_out_rows);
 
   const Training& training_;

@@ -64,7 +64,7 @@ StepWeights Trainer::weights_for(const Batch& batch) const {
 /// of the number of terms in it.
 StepRates Trainer::rates_at(Index step) const {
   const double progress = (static_cast<double>(step) + 0.5) / static_cast<double>(total_steps());
-  const double schedule = std::min(1.0, progress / 0.05) * (1 - progress);
+  const double schedule = std::min(1.0, progress / 0.15) * (1 - progress);
 
   return {.encoder = 0.2 * *options_->amortized.rate * schedule / lengths_.root_mean_square(),
           .offset = 0.025 * schedule,

@@ -93,12 +93,15 @@ TrainedRun train(const Config& config, const TrainRequest& request, const TrainO
   if (!folder && request.resume) folder.emplace(latest_interrupted(request, start.identity));
   if (!folder) folder.emplace(make_fresh_folder(request.name), /*fresh=*/true);
 
-  if (request.resume && folder->has_checkpoint()) {
-    start.state = resumed_state(*folder, start.identity);
-    tell(observer.note, fmt::format("resuming the run in '{}'", folder->path().string()));
-  } else if (auto finished = request.resume ? finished_run(folder->path(), start.identity) : std::nullopt) {
+  const bool goes_on = request.resume && folder->has_checkpoint();
+  if (goes_on) start.state = resumed_state(*folder, start.identity);
+  if (auto finished = request.resume ? finished_run(folder->path(), start.identity) : std::nullopt) {
+    folder->remove_checkpoint();
     tell(observer.note, fmt::format("the run in '{}' has already finished", folder->path().string()));
     return *std::move(finished);
+  }
+  if (goes_on) {
+    tell(observer.note, fmt::format("resuming the run in '{}'", folder->path().string()));
   } else if (!request.overwrite) {
     folder->require_vacant();
   }

@@ -1,10 +1,9 @@
 #include "io/config/yaml.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/emitter.h>
+#include <yaml-cpp/emitterstyle.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/null.h>
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
@@ -145,38 +144,31 @@ class TreeBuilder final : public YAML::EventHandler {
   Value root_;
 };
 
-void emit_text(YAML::Emitter& out, const Value& text) {
-  if (text.kind() == Value::Kind::text && (text.as_number() || text.as_flag() || text.is("<<")))
-    out << YAML::DoubleQuoted;
-  out << text.text();
+/// Mends two departures of yaml-cpp from YAML: it takes no bare CR for a line break, and before a final line
+/// break it lets an unclosed quote swallow the rest of the file.
+std::string mended_for_parser(std::string_view text) {
+  std::string mended(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
+  if (mended.find('\n') == std::string::npos) std::ranges::replace(mended, '\r', '\n');
+  return mended;
 }
 
-void emit(YAML::Emitter& out, const Value& value) {
-  if (value.is_null()) {
-    out << YAML::Null;
-  } else if (value.is_scalar()) {
-    emit_text(out, value);
-  } else if (value.is_list()) {
-    if (std::ranges::all_of(value.items(), &Value::is_scalar)) out << YAML::Flow;
-    out << YAML::BeginSeq;
-    for (const Value& item : value.items()) emit(out, item);
-    out << YAML::EndSeq;
-  } else {
-    if (value.entries().empty()) out << YAML::Flow;
-    out << YAML::BeginMap;
-    for (const auto& [name, item] : value.entries()) {
-      emit_text(out, name);
-      emit(out, item);
-    }
-    out << YAML::EndMap;
+/// The parser's complaint, with the usual causes that are hard to see in an editor.
+std::string syntax_problem(const std::string& complaint, std::string_view text) {
+  if (complaint == YAML::ErrorMsg::EOF_IN_SCALAR) return "a quote on or before this line is never closed";
+  constexpr std::pair<std::string_view, std::string_view> kCauses[] = {
+      {"```", "remove the ``` lines"},
+      {"\n\t", "indent with spaces, not tabs"},
+      {"\u00A0", "replace the file's no-break spaces with ordinary ones"}};
+  for (const auto& [sign, advice] : kCauses) {
+    if (text.find(sign) != std::string_view::npos) return fmt::format("{}; {}", complaint, advice);
   }
+  return complaint;
 }
 
 }  // namespace
 
 Value parse_yaml(std::string_view text, const Origin& origin, YamlLimits limits) {
-  // Before a final line break, yaml-cpp lets an unclosed quote swallow the rest of the file.
-  std::istringstream stream{std::string(text.substr(0, text.find_last_not_of(" \t\r\n") + 1))};
+  std::istringstream stream(mended_for_parser(text));
   TreeBuilder builder(origin, limits.values);
   try {
     YAML::Parser parser(stream);
@@ -191,10 +183,7 @@ Value parse_yaml(std::string_view text, const Origin& origin, YamlLimits limits)
     }
     return root;
   } catch (const YAML::Exception& error) {
-    const bool open_quote = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
-    builder.at(error.mark)
-        .fail("not valid YAML: " +
-              (open_quote ? "a quote on or before this line is never closed" : error.msg));
+    builder.at(error.mark).fail("not valid YAML: " + syntax_problem(error.msg, text));
   }
 }
 
@@ -204,12 +193,6 @@ Value read_yaml(const std::filesystem::path& path, YamlLimits limits) {
   const std::string folder =
       std::filesystem::is_regular_file(path) ? std::filesystem::absolute(path).parent_path() : "";
   return parse_yaml(text, {path.string(), 1, folder}, limits);
-}
-
-std::string to_yaml(const Value& value) {
-  YAML::Emitter out;
-  emit(out, value);
-  return std::string(out.c_str(), out.size()) + "\n";
 }
 
 }  // namespace ilsvm

@@ -81,17 +81,36 @@ Index name_unfinished_runs(const SweepResults& results) {
   return count;
 }
 
+std::vector<Setting> report_settings(const Arguments& arguments) {
+  std::vector<Setting> settings;
+  for (const std::string& word : arguments.values("KEY=VALUE")) {
+    settings.push_back(parse_setting(word));
+    if (!word.starts_with("report."))
+      throw InputError(fmt::format("only report.* keys can be set here, not '{}'", word));
+  }
+  return settings;
+}
+
+SweepResults merge_with(const SweepFolder& folder, const std::vector<Setting>& settings) {
+  SweepManifest manifest = folder.read_manifest();
+  Config config = manifest.design.config();
+  config.set(settings);
+  manifest.design = SweepDesign(config);
+  return merge_sweep(folder, std::move(manifest));
+}
+
 ExitStatus report_command(const Arguments& arguments) {
+  const std::vector<Setting> settings = report_settings(arguments);
   const SweepFolder folder(arguments.value("DIR"));
   if (!folder.holds_sweep()) {
     if (!has_run(folder.path())) {
       throw InputError(fmt::format("'{}' holds neither a sweep nor a finished run", folder.path().string()));
     }
-    rewrite_run_report(folder.path());
+    rewrite_run_report(folder.path(), settings);
     print_report_path(folder.path());
     return kDone;
   }
-  const SweepResults results = merge_sweep(folder, folder.read_manifest());
+  const SweepResults results = merge_with(folder, settings);
   print_sweep_results(results, folder.path());
   const Index unfinished = name_unfinished_runs(results);
   if (unfinished == 0) return kDone;
@@ -100,34 +119,37 @@ ExitStatus report_command(const Arguments& arguments) {
   return kFailed;
 }
 
-const Registration kSweep(
-    {.name = "sweep",
-     .rank = 60,
-     .summary = "Train over a grid of settings, seeds and splits, and compare the results",
-     .parameters = {{"CONFIG", "A YAML config with a `sweep` section", Parameter::Count::required},
-                    {"KEY=VALUE", "Overrides a dotted key; `ilsvm keys` lists them", Parameter::Count::any},
-                    {"--out", "The sweep's folder (default: sweeps/NAME, after the config)",
-                     Parameter::Count::optional, "DIR"},
-                    {"--shard", "Do only share I of N, counting from 0 or from 1", Parameter::Count::optional,
-                     "I/N"}},
-     .details = "Writes runs/, results.csv, summary.csv and report.html. Finished runs are kept, so the same "
-                "command\n"
-                "resumes an interrupted sweep, and a wider grid adds only the new runs.\n\n"
-                "Examples:\n"
-                "  ilsvm sweep ablation.yaml --out results\n"
-                "  ilsvm sweep data.name=scene 'sweep.grid={model.C: [0.1, 1, 10]}' sweep.seeds=5\n"
-                "  ilsvm sweep ablation.yaml --out results --shard 3/8",
-     .run = sweep_command});
+const Registration kSweep({
+    .name = "sweep",
+    .rank = 60,
+    .summary = "Train over a grid of settings, seeds and splits, and compare the results",
+    .parameters = {{"CONFIG", "A YAML config with a `sweep` section", Parameter::Count::required},
+                   {"KEY=VALUE", "Overrides a dotted key; `ilsvm keys` lists them", Parameter::Count::any},
+                   {"--out", "The sweep's folder (default: sweeps/NAME, after the config)",
+                    Parameter::Count::optional, "DIR"},
+                   {"--shard", "Do only share I of N, counting from 0 or from 1", Parameter::Count::optional,
+                    "I/N"}},
+    .details = "Writes runs/, results.csv, summary.csv and report.html. Finished runs are kept, so the same "
+               "command\n"
+               "resumes an interrupted sweep, and a wider grid adds only the new runs.\n\n"
+               "Examples:\n"
+               "  ilsvm sweep ablation.yaml --out results\n"
+               "  ilsvm sweep data.name=scene 'sweep.grid={model.C: [0.1, 1, 10]}' sweep.seeds=5\n"
+               "  ilsvm sweep ablation.yaml --out results --shard 3/8",
+    .run = sweep_command,
+});
 
-const Registration kReport(
-    {.name = "report",
-     .rank = 70,
-     .summary = "Write the report of a run, or merge a sweep's runs into its tables and report",
-     .parameters = {{"DIR", "The folder of a run or a sweep"}},
-     .details =
-         "A sweep's missing and failed runs are named, and make the exit status 1. A run's report needs the\n"
-         "run's data.",
-     .run = report_command});
+const Registration kReport({
+    .name = "report",
+    .rank = 70,
+    .summary = "Write the report of a run, or merge a sweep's runs into its tables and report",
+    .parameters = {{"DIR", "The folder of a run or a sweep"},
+                   {"KEY=VALUE", "Sets a report.* key for this report", Parameter::Count::any}},
+    .details =
+        "A sweep's missing and failed runs are named, and make the exit status 1. A run's report needs the\n"
+        "run's data.",
+    .run = report_command,
+});
 
 }  // namespace
 }  // namespace ilsvm::cli

@@ -105,8 +105,9 @@ void write_run_report(const RunResult& run, const std::filesystem::path& folder)
   page.write(folder);
 }
 
-void rewrite_run_report(const std::filesystem::path& folder) {
-  const StoredRun stored = read_run(folder);
+void rewrite_run_report(const std::filesystem::path& folder, const std::vector<Setting>& report_settings) {
+  StoredRun stored = read_run(folder);
+  stored.config.set(report_settings);
   const Model model = load_model(folder / run_files::kModel);
   const LoadedData loaded = load_data(stored.config.data);
   check_same_data(stored.metrics.at("data").at("files"), loaded);

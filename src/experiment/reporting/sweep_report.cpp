@@ -129,7 +129,7 @@ report::Table summary_table(const SweepResults& results) {
   report::Table table = table_by_factors(view, view.varied);
   std::vector<std::string> names = view.metrics;
   for (const char* name : {"active_features", "seconds.fit"}) {
-    if (results.has(name) && std::ranges::count(names, name) == 0) names.emplace_back(name);
+    if (view.worth_showing(name)) names.emplace_back(name);
   }
   std::vector<Index> best(names.size(), -1);
   for (std::size_t j = 0; j < view.metrics.size() && !view.varied.empty(); ++j) {

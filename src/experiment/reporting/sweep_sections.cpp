@@ -26,18 +26,18 @@ std::vector<std::pair<Index, Index>> key_pairs(const SweepView& view, std::vecto
 }
 
 void add_plots_against(report::Page& page, const SweepView& view, Index factor) {
-  std::vector<std::string> shown;
+  std::vector<std::string> drawn_dashed;
   for (const std::string& name : view.metrics) {
     const std::string on_training = name.starts_with("test.") ? "train." + name.substr(5) : "";
     const Quantity training = mean_of(view, on_training);
-    if (std::ranges::count(shown, name) > 0) continue;
+    if (std::ranges::count(drawn_dashed, name) > 0) continue;
     add_plot_against(page, view, factor, mean_of(view, name),
                      view.results.has(on_training) ? &training : nullptr);
-    shown.insert(shown.end(), {name, on_training});
+    drawn_dashed.push_back(on_training);
   }
   for (const char* name :
        {"active_features", "unweighted.kl", "unweighted.likelihood", "unweighted.margin", "seconds.fit"}) {
-    if (std::ranges::count(shown, name) == 0) add_plot_against(page, view, factor, mean_of(view, name));
+    if (view.worth_showing(name)) add_plot_against(page, view, factor, mean_of(view, name));
   }
 }
 
@@ -77,7 +77,7 @@ void add_factor_sections(report::Page& page, const SweepView& view) {
     page.section(view.factor(columns).key + " and " + view.factor(rows).key);
     for (const std::string& name : view.metrics)
       add_heat_maps(page, view, columns, rows, mean_of(view, name));
-    if (std::ranges::count(view.metrics, "active_features") == 0) {
+    if (view.worth_showing("active_features")) {
       add_heat_maps(page, view, columns, rows, mean_of(view, "active_features"));
     }
   }

@@ -20,6 +20,7 @@ std::vector<std::string> leading_metrics(const SweepResults& results) {
     names = main_metrics([&](const std::string& metric) { return results.has(rows + metric); });
     for (std::string& name : names) name.insert(0, rows);
   }
+  if (names.empty() && results.has("active_features")) names.emplace_back("active_features");
   return names;
 }
 
@@ -31,6 +32,14 @@ SweepView::SweepView(const SweepResults& sweep)
     if (factor(number).values.size() > 1) varied.push_back(number);
   }
   if (!metrics.empty()) anchor = best_cell(metrics.front());
+}
+
+bool SweepView::worth_showing(const std::string& name) const {
+  if (std::ranges::count(metrics, name) > 0) return false;
+  for (Index run = 0; run < design.runs(); ++run) {
+    if (std::abs(results.number(run, name)) > 0) return true;
+  }
+  return false;
 }
 
 Index SweepView::best_cell(const std::string& name) const {

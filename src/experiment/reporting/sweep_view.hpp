@@ -18,6 +18,8 @@ inline constexpr Index kMostListedRows = 2000;
 struct SweepView {
   explicit SweepView(const SweepResults& sweep);
 
+  /// Whether a supporting result is there and not always zero, and is not among `metrics` already.
+  bool worth_showing(const std::string& name) const;
   /// The cell with the best mean, or -1 if none has the result.
   Index best_cell(const std::string& name) const;
   /// The cell's values of the factors in `which`.

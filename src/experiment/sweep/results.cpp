@@ -30,7 +30,9 @@ void add_unweighted_terms(const StoredRun& run, NamedNumbers& numbers) {
     numbers.emplace_back("unweighted.kl", last.kl / *model.beta);
     numbers.emplace_back("unweighted.likelihood", last.likelihood / *model.beta);
   }
-  if (model.C) numbers.emplace_back("unweighted.margin", last.margin / *model.C);
+  // A trace may cover only a first stage, which has no classifier.
+  if (model.C && last.weights + last.margin > 0)
+    numbers.emplace_back("unweighted.margin", last.margin / *model.C);
 }
 
 RunRecord finished_record(const StoredRun& run, NamedNumbers& numbers) {

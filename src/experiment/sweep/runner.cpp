@@ -119,6 +119,7 @@ void SweepRunner::train(Index number) {
                           TrainRequest().checkpoint_seconds, fit_monitor());
   const RunResult result = run(config, loaded->data,
                                {.monitor = keeper.monitor(),
+                                .note = note_sink(),
                                 .load_seconds = loaded->seconds,
                                 .selection = choice == cell_choice_.end() ? nullptr : choice->second});
   folder_.store_run(name, [&](const std::filesystem::path& staging) { write_run(result, staging); });
@@ -154,6 +155,14 @@ Monitor SweepRunner::fit_monitor() {
                 return true;
               },
           .warn = [this](const std::string& message) { warn_once(message); }};
+}
+
+MessageSink SweepRunner::note_sink() {
+  if (const std::lock_guard lock(mutex_); std::exchange(noted_, true)) return {};
+  return [this](const std::string& message) {
+    const std::lock_guard lock(mutex_);
+    monitor_.note("first run: " + message);
+  };
 }
 
 void SweepRunner::warn_once(const std::string& message) {

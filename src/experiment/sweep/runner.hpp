@@ -31,6 +31,8 @@ class SweepRunner {
   bool attempt(Index run, const std::function<void()>& work);
   void record_failure(Index run, const std::exception& error);
   Monitor fit_monitor();
+  /// What was decided about the data is much the same in every run, so only the first run's notes are shown.
+  MessageSink note_sink();
   void warn_once(const std::string& message);
   Index affordable_workers() const;
 
@@ -45,6 +47,7 @@ class SweepRunner {
 
   std::mutex mutex_;  ///< guards the monitor and what follows
   std::set<std::string> warned_;
+  bool noted_ = false;
   SweepOutcome outcome_;
 };
 

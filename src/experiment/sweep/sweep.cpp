@@ -65,6 +65,7 @@ SweepOutcome run_sweep(const Config& config, const std::filesystem::path& path, 
                        const SweepMonitor& given_monitor) {
   const ThreadLimit threads(config.options.threads);
   const SweepMonitor monitor = with_every_member(given_monitor);
+  if (config.sweep.empty()) monitor.note("the config has no sweep section, so this is a single run");
   const SweepFolder folder(path);
   DataPool pool(monitor.download);
   SweepManifest manifest = plan_sweep(SweepDesign(config), pool, folder);

@@ -7,6 +7,7 @@ option(ILSVM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 
 # One folder for each layer; a folder includes only from those before it.
 set(ILSVM_LAYERS numeric options data evaluation regbayes svm ibp model io report experiment)
@@ -18,14 +19,16 @@ foreach(layer IN LISTS ILSVM_LAYERS)
   target_sources(ilsvm_core PRIVATE ${sources})
   include(src/${layer}/layer.cmake OPTIONAL)
 endforeach()
+ilsvm_compile_by_folder(ilsvm_core)
 
-include(src/cli/program.cmake OPTIONAL)
+include(src/cli/program.cmake)
+ilsvm_compile_by_folder(ilsvm)
 
 if(ILSVM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  include(examples/examples.cmake OPTIONAL)
+  include(examples/examples.cmake)
 endif()
-include(tests/fuzz/fuzz.cmake OPTIONAL)
+include(tests/fuzz/fuzz.cmake)
 include(cmake/Install.cmake OPTIONAL)
 include(python/module.cmake OPTIONAL)

@@ -110,8 +110,8 @@ Options label_free(const Training& training) {
 bool decided_by_user(const Options& given) {
   const ModelOptions& model = given.model;
   const AmortizedOptions& own = given.amortized;
-  return model.C && model.beta && model.initial_truncation && model.append_inputs && model.multiclass &&
-         own.rate && own.jitter && own.expected_loss && own.final_svm;
+  return model.C && model.beta && (model.truncation || model.initial_truncation) && model.append_inputs &&
+         model.multiclass && own.rate && own.jitter && own.expected_loss && own.final_svm;
 }
 
 }  // namespace

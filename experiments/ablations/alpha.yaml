@@ -21,4 +21,4 @@ sweep:
 
 report:
   title: Alpha, 3,000 rows of Fashion-MNIST
-  metrics: [test.accuracy, train.accuracy, active_features, unweighted.kl, unweighted.likelihood, objective.weights, unweighted.margin]
+  metrics: [test.accuracy, train.accuracy, active_features]

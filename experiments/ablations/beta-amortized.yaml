@@ -19,4 +19,4 @@ sweep:
 
 report:
   title: C against beta in amortized iLSVM, 3,000 rows of Fashion-MNIST
-  metrics: [test.accuracy, train.accuracy, active_features, unweighted.kl, unweighted.likelihood, objective.weights, unweighted.margin]
+  metrics: [test.accuracy, train.accuracy, active_features]

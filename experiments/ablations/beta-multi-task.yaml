@@ -18,4 +18,4 @@ sweep:
 
 report:
   title: C against beta in MT-iLSVM, Scene
-  metrics: [test.f1_micro, train.f1_micro, active_features, unweighted.kl, unweighted.likelihood, objective.weights, unweighted.margin]
+  metrics: [test.f1_micro, train.f1_micro, active_features]

@@ -13,4 +13,4 @@ sweep:
 
 report:
   title: C in MT-iLSVM, Scene
-  metrics: [test.f1_micro, train.f1_micro, test.accuracy, active_features, unweighted.kl, unweighted.likelihood, objective.weights, unweighted.margin]
+  metrics: [test.f1_micro, train.f1_micro, test.accuracy, active_features]

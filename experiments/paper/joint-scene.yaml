@@ -23,7 +23,7 @@ sweep:
     MT-IBP+SVM:
       model.type: mt-ibp-svm
       select.folds: 3
-      select.grid: {model.C: [0.001, 0.01, 0.1], multi_task.noise_share: [0.02, 0.2]}
+      select.grid: {model.C: [0.001, 0.01, 0.1, 1], multi_task.noise_share: [0.02, 0.2]}
     MT-iLSVM: {model.type: mt-ilsvm}
   grid:
     model.truncation: [4, 16, 50]

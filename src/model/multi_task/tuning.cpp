@@ -14,9 +14,6 @@ constexpr Index kHeldOutRows = 1200;
 constexpr Index kHeldOutAnswers = 100'000;
 constexpr Index kMostTuningSteps = 6;
 
-/// A small gain in held-out quality is mostly noise, unless little error is left.
-bool clearly_better(double quality, double than) { return quality > than + std::min(1e-3, (1 - than) / 100); }
-
 /// Where the search starts. C times the prior variance of a score does not depend on the features' scale.
 SvmSettings first_guess(const Features& features, const Training& training) {
   const Targets& targets = training.margin.targets();
@@ -69,7 +66,7 @@ class SettingsClimb {
   }
 
   const SvmSettings& best() const { return best_; }
-  double quality() const { return quality_; }
+  bool beats(const SettingsClimb& other) const { return other.beaten_by(quality_); }
   std::optional<double> typical_error() const { return typical_error_; }
 
   /// Multiplies the two settings by these factors while that helps, or else divides them.
@@ -78,6 +75,11 @@ class SettingsClimb {
   }
 
  private:
+  /// A small gain is mostly noise, unless little error is left.
+  bool beaten_by(double quality) const {
+    return quality > quality_ + noise_ * std::min(1.0, 10 * (1 - quality_));
+  }
+
   bool walk(double cost_factor, double common_factor) {
     Index steps = 0;
     while (steps < kMostTuningSteps && move_to(best_.C * cost_factor, best_.common_variance * common_factor))
@@ -90,11 +92,13 @@ class SettingsClimb {
     progress_.poll("choosing C");
     const HeldOutOutputs& held_out = svms_.solve(C, common_variance, stop_);
     const double quality = tuning_quality(held_out);
-    if (!clearly_better(quality, quality_)) return false;
+    if (!beaten_by(quality)) return false;
     best_.C = C;
     best_.common_variance = common_variance;
     quality_ = quality;
     typical_error_ = median_error(held_out);
+    // Squared errors change smoothly with the settings, where right and wrong answers jump.
+    noise_ = (typical_error_ ? 0.03 : 0.1) / std::sqrt(static_cast<double>(held_out.truth().rows()));
     return true;
   }
 
@@ -103,6 +107,7 @@ class SettingsClimb {
   HeldOutSvms svms_;
   SvmStop stop_;
   double quality_ = -HUGE_VAL;
+  double noise_ = 0;  ///< roughly the deviation of the difference between two neighbours' qualities
   std::optional<double> typical_error_;
 };
 
@@ -123,7 +128,7 @@ TaskSvmChoice choose_task_svms(ConstView latent, const Training& training) {
 
   SettingsClimb without_inputs(alone, training, splits);
   SettingsClimb with_inputs(appended, training, splits);
-  const bool append = clearly_better(with_inputs.quality(), without_inputs.quality());
+  const bool append = with_inputs.beats(without_inputs);
   SettingsClimb& search = append ? with_inputs : without_inputs;
   // This moves weight between the tasks' own parts and the common one, whose C stays as it is.
   if (training.margin.targets().tasks > 1) search.climb(1.0 / 4, 4);

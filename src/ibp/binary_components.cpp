@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/linear_algebra.hpp"
 #include "numeric/parallel.hpp"
@@ -113,10 +114,8 @@ std::optional<Matrix<float>> binary_components(ConstView white, Index seed) {
   constexpr Index kSampleRows = 4096;
   if (white.cols == 0) return std::nullopt;
   Random random(seed, "binary components");
-  const std::vector<Index> chosen = random.sample(white.rows, kSampleRows);
-  Matrix<float> sample(std::ssize(chosen), white.cols);
-  for (Index n = 0; n < sample.rows(); ++n) std::ranges::copy(white.row(chosen[n]), sample.row(n).begin());
-  const std::optional<Matrix<float>> rotation = binary_rotation(sample, random);
+  const std::optional<Matrix<float>> rotation =
+      binary_rotation(select_rows(white, random.sample(white.rows, kSampleRows)), random);
   if (!rotation) return std::nullopt;
 
   // The two values of a standardised binary variable solve s^2 - E[s^3] s = 1.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -12,46 +13,48 @@ namespace ilsvm {
 namespace {
 
 /// Products with R = X - Psi Phi, whose columns are centred.
-class ResidualProducts {
- public:
-  explicit ResidualProducts(const FactorModel& model) : model_(model), mean_(model.factors().mean().view()) {}
-
+struct ResidualProducts {
   Matrix<float> times(const Matrix<float>& directions) const {
-    Matrix<float> scores = model_.inputs().product(directions);
-    if (model_.features() > 0) multiply(model_.psi(), product(mean_, directions), scores, -1, 1);
+    Matrix<float> scores = inputs.product(directions);
+    if (psi.cols > 0) multiply(psi, product(mean, directions), scores, -1, 1);
     add_to_rows(-1, column_means(scores), scores);
     return scores;
   }
 
   /// For centred scores.
   Matrix<float> transposed_times(const Matrix<float>& scores) const {
-    Matrix<float> directions(model_.inputs().transposed_product(scores).view());
-    if (model_.features() > 0) {
-      multiply(transposed(mean_), product(transposed(model_.psi()), scores), directions, -1, 1);
-    }
+    Matrix<float> directions(inputs.transposed_product(scores).view());
+    if (psi.cols > 0) multiply(transposed(mean), product(transposed(psi), scores), directions, -1, 1);
     return directions;
   }
 
- private:
-  const FactorModel& model_;
-  Matrix<float> mean_;
+  const Inputs& inputs;
+  ConstView psi;
+  ConstView mean;
 };
 
-/// By subspace iteration. The variances are those along unit directions.
+/// By subspace iteration on a sample of rows. The variances are those along unit directions.
 Whitened leading_components(const FactorModel& model, Index count, Index seed) {
   constexpr int kPowerSteps = 2;
-  const ResidualProducts residual(model);
+  constexpr Index kSampleRows = 8192;
+  Random random(seed, "residual directions");
   const Index inputs = model.inputs().cols();
   Matrix<float> directions(inputs, std::min({count, inputs, model.rows()}));
-  Random(seed, "residual directions").fill_normal(directions.flat());
-  for (int step = 0;; ++step) {
-    directions = whiten(directions).columns;
-    if (directions.cols() == 0) return {Matrix<float>(model.rows(), 0), {}};
-    Whitened components = whiten(residual.times(directions));
-    for (double& variance : components.variances) variance /= static_cast<double>(inputs);
-    if (step == kPowerSteps || components.variances.empty()) return components;
-    directions = residual.transposed_times(components.columns);
+  random.fill_normal(directions.flat());
+
+  const std::vector<Index> chosen = random.sample(model.rows(), kSampleRows);
+  const Inputs chosen_inputs = model.inputs().select(chosen);
+  const Matrix<float> chosen_psi = select_rows(model.psi(), chosen);
+  const Matrix<float> mean(model.factors().mean().view());
+  const ResidualProducts sample{chosen_inputs, chosen_psi, mean};
+  for (int step = 0; step < kPowerSteps; ++step) {
+    const Matrix<float> scores = whiten(sample.times(directions)).columns;
+    if (scores.cols() == 0) return {Matrix<float>(model.rows(), 0), {}};
+    directions = whiten(sample.transposed_times(scores)).columns;
   }
+  Whitened components = whiten(ResidualProducts{model.inputs(), model.psi(), mean}.times(directions));
+  for (double& variance : components.variances) variance /= static_cast<double>(inputs);
+  return components;
 }
 
 /// The last component above the edge of the Marchenko-Pastur law, for noise of the variance that is left.

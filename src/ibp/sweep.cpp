@@ -56,6 +56,14 @@ ILSVM_VECTORIZED void update_group(const SweepGroup& group, const Lanes& weights
   }
 }
 
+/// gains_r += sign * H(psi_r), for a tile of `features` by kLanes values.
+ILSVM_VECTORIZED void add_entropies(const float* __restrict tile, Index features, float sign, Lanes& gains) {
+  for (Index k = 0; k < features; ++k) {
+#pragma omp simd
+    for (Index r = 0; r < kLanes; ++r) gains[r] -= sign * simd::negative_entropy(tile[k * kLanes + r]);
+  }
+}
+
 /// values_k = log_odds_k + linear_k - weight (share * values_k + half_diagonal_k)
 ILSVM_VECTORIZED void overlap_to_field(std::span<float> values, const float* log_odds, const float* linear,
                                        const float* half_diagonal, float weight, float share) {
@@ -70,7 +78,7 @@ ILSVM_VECTORIZED void overlap_to_field(std::span<float> values, const float* log
 struct Coupling::Schedule {
   std::span<const float> heats;  ///< one for each pass
   std::span<const float> weights;
-  std::span<double> gains = {};  ///< one for each row to add to, or empty
+  std::span<double> gains = {};  ///< one for each row, or empty
 };
 
 Coupling::Coupling(Matrix<float> gram, std::vector<float> log_odds)
@@ -88,9 +96,7 @@ void Coupling::sweep(ConstView linear, View psi, Index passes, std::span<const f
 std::vector<double> Coupling::measured_sweep(ConstView linear, View psi, Index passes,
                                              std::span<const float> weights) const {
   std::vector<double> gains(psi.rows);
-  for (Index r = 0; r < psi.rows; ++r) gains[r] = -row_entropy(psi.row(r));
   run(linear, psi, {std::vector<float>(passes, 1), weights, gains});
-  for (Index r = 0; r < psi.rows; ++r) gains[r] += row_entropy(psi.row(r));
   return gains;
 }
 
@@ -114,6 +120,7 @@ void Coupling::run(ConstView linear, View psi, const Schedule& schedule) const {
     transpose(psi.row_block(rows), columns);
     if (!schedule.weights.empty()) std::copy_n(&schedule.weights[first], rows.size(), weights.begin());
     alignas(64) Lanes gains{};
+    if (!schedule.gains.empty()) add_entropies(tile_psi.data(), features(), -1, gains);
     for (const float heat : schedule.heats) {
       for (Index k = 0; k < features(); k += kGroup) {
         const Range group{k, std::min(k + kGroup, features())};
@@ -125,7 +132,9 @@ void Coupling::run(ConstView linear, View psi, const Schedule& schedule) const {
       }
     }
     transpose(columns, psi.row_block(rows));
-    for (Index r = 0; !schedule.gains.empty() && r < rows.size(); ++r) schedule.gains[first + r] += gains[r];
+    if (schedule.gains.empty()) continue;
+    add_entropies(tile_psi.data(), features(), 1, gains);
+    std::copy_n(gains.begin(), rows.size(), &schedule.gains[first]);
   }
 }
 

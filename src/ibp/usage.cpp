@@ -63,8 +63,13 @@ ILSVM_VECTORIZED float row_entropy(std::span<const float> psi) {
 
 double entropy(ConstView psi) {
   return sum_blocks(psi.rows, kUsageRows, [&](Range rows) {
+    // Adjoining rows go together, which leaves fewer values for the scalar end of the vector loop.
+    const Index together = psi.stride == psi.cols ? 16 : 1;
     double sum = 0;
-    for (Index r = rows.begin; r < rows.end; ++r) sum += row_entropy(psi.row(r));
+    for (Index r = rows.begin; r < rows.end; r += together) {
+      sum += row_entropy(
+          {psi.row(r).data(), static_cast<std::size_t>(std::min(together, rows.end - r) * psi.cols)});
+    }
     return sum;
   });
 }
@@ -78,6 +83,12 @@ std::vector<Index> usage_order(std::span<const double> counts) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](Index k) { return counts[k]; });
   return order;
+}
+
+Matrix<float> select_rows(ConstView psi, std::span<const Index> rows) {
+  Matrix<float> selected(std::ssize(rows), psi.cols);
+  for (Index r = 0; r < selected.rows(); ++r) std::ranges::copy(psi.row(rows[r]), selected.row(r).begin());
+  return selected;
 }
 
 Matrix<float> select_features(ConstView psi, std::span<const Index> features) {

@@ -30,6 +30,9 @@ Index active_features(std::span<const double> counts, double rows);
 /// The features from the most used to the least, which is the order that the prior favours.
 std::vector<Index> usage_order(std::span<const double> counts);
 
+/// The given rows of psi, in the given order.
+Matrix<float> select_rows(ConstView psi, std::span<const Index> rows);
+
 /// The given columns of psi, in the given order.
 Matrix<float> select_features(ConstView psi, std::span<const Index> features);
 

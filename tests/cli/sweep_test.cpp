@@ -81,7 +81,7 @@ TEST_CASE("a sweep's exit status shows a failed run") {
 
 TEST_CASE("a stopped or killed sweep goes on to the same models") {
   const SweepProject project;
-  const Words slower{"model.type=ilsvm", "model.truncation=8", "amortized.batch=8", "sweep.seeds=2"};
+  const Words slower{"model.type=ilsvm", "model.truncation=8", "inference.iterations=20", "sweep.seeds=2"};
   ilsvm_output(project, sweep_into("whole") + slower);
   for (const int signal : {SIGINT, SIGKILL, SIGTERM}) {
     Process process(project.path(), sweep_into("out") + slower + Words{"threads=1"});

@@ -30,7 +30,9 @@ std::string plain_stem(const std::filesystem::path& path) {
 
 }  // namespace
 
-ConfigArguments read_config_arguments(const std::vector<std::string>& words) {
+ConfigArguments read_config_arguments(const Arguments& arguments) {
+  std::vector<std::string> words = arguments.values("CONFIG");
+  for (const std::string& word : arguments.values("KEY=VALUE")) words.push_back(word);
   std::filesystem::path file;
   std::vector<Setting> overrides;
   for (const std::string& word : words) {
@@ -47,12 +49,6 @@ ConfigArguments read_config_arguments(const std::vector<std::string>& words) {
   if (file.empty())
     file = config.data.name.empty() ? config.data.train : std::filesystem::path(config.data.name);
   return {std::move(config), plain_stem(file)};
-}
-
-ConfigArguments read_config_arguments(const Arguments& arguments) {
-  std::vector<std::string> words = arguments.values("CONFIG");
-  for (const std::string& word : arguments.values("KEY=VALUE")) words.push_back(word);
-  return read_config_arguments(words);
 }
 
 }  // namespace ilsvm::cli

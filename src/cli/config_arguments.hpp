@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "cli/command.hpp"
 #include "ilsvm/config.hpp"
@@ -15,8 +14,7 @@ struct ConfigArguments {
   std::string name;
 };
 
-ConfigArguments read_config_arguments(const std::vector<std::string>& words);
-/// The same for a command whose parameters are named CONFIG and KEY=VALUE.
+/// For a command whose parameters are named CONFIG and KEY=VALUE.
 ConfigArguments read_config_arguments(const Arguments& arguments);
 
 }  // namespace ilsvm::cli

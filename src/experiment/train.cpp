@@ -72,53 +72,75 @@ void publish_run(const RunResult& result, const RunFolder& folder) {
   folder.publish(staged);
 }
 
+/// A call of train(), with its data loaded.
+struct Job {
+  const Config& config;
+  const TrainRequest& request;
+  const TrainObserver& observer;
+  LoadedData data;
+  double load_seconds;
+  Value identity;
+};
+
+Job load_job(const Config& config, const TrainRequest& request, const TrainObserver& observer) {
+  const ThreadLimit limit(config.options.threads);
+  const Stopwatch loading;
+  LoadedData data = load_data(config.data, observer.on_download);
+  const double seconds = loading.seconds();
+  Value identity = run_identity(config, data);
+  return {config, request, observer, std::move(data), seconds, std::move(identity)};
+}
+
+TrainedRun run_job(const Job& job, const RunFolder& folder, State resumed) {
+  const TrainObserver& observer = job.observer;
+  if (observer.on_start) observer.on_start(folder.path());
+  Checkpoint start{job.config.to_value(), job.identity, std::move(resumed)};
+  // A checkpoint is there from the start, so that whatever a killed run leaves is known to be its own.
+  if (start.state.arrays().empty()) save_checkpoint(start, folder.checkpoint_path());
+  CheckpointKeeper keeper(folder.checkpoint_path(), std::move(start), job.request.checkpoint_seconds,
+                          {observer.on_iteration, observer.warn});
+  try {
+    RunResult result = run(job.config, job.data, {keeper.monitor(), observer.note, job.load_seconds});
+    publish_run(result, folder);
+    return {folder.path(), result.fit.model, std::move(result.metrics)};
+  } catch (...) {
+    if (!keeper.has_saved()) folder.remove_checkpoint();
+    throw;
+  }
+}
+
+TrainedRun resume_job(const Job& job, const RunFolder& folder) {
+  if (std::ranges::count(job.data.files, "", &SourceFile::sha256) > 0) {
+    throw InputError("cannot resume with data from a pipe, which may have changed; save it to a file");
+  }
+  State resumed = folder.has_checkpoint() ? resumed_state(folder, job.identity) : State();
+  if (auto finished = finished_run(folder.path(), job.identity)) {
+    folder.remove_checkpoint();
+    tell(job.observer.note, fmt::format("the run in '{}' has already finished", folder.path().string()));
+    return *std::move(finished);
+  }
+  if (folder.has_checkpoint()) {
+    tell(job.observer.note, fmt::format("resuming the run in '{}'", folder.path().string()));
+  } else if (!job.request.overwrite) {
+    folder.require_vacant();
+  }
+  return run_job(job, folder, std::move(resumed));
+}
+
 }  // namespace
 
 TrainedRun train(const Config& config, const TrainRequest& request, const TrainObserver& observer) {
   check_selection(config);
-  if (!config.sweep.empty())
-    tell(observer.note, "this is a single run; `ilsvm sweep` runs the config's sweep");
+  if (!config.sweep.empty()) tell(observer.note, "this is one run; `ilsvm sweep` runs the config's sweep");
   std::optional<RunFolder> folder;
   if (!request.folder.empty()) folder.emplace(request.folder);
   if (folder && !request.resume && !request.overwrite) folder->require_vacant();
 
-  const ThreadLimit limit(config.options.threads);
-  const Stopwatch loading;
-  const LoadedData data = load_data(config.data, observer.on_download);
-  const double load_seconds = loading.seconds();
-  if (request.resume && std::ranges::count(data.files, "", &SourceFile::sha256) > 0) {
-    throw InputError("cannot resume with data from a pipe, which may have changed; save it to a file");
-  }
-  Checkpoint start{config.to_value(), run_identity(config, data)};
-  if (!folder && request.resume) folder.emplace(latest_interrupted(request, start.identity));
+  const Job job = load_job(config, request, observer);
+  if (!folder && request.resume) folder.emplace(latest_interrupted(request, job.identity));
   if (!folder) folder.emplace(make_fresh_folder(request.name), /*fresh=*/true);
-
-  const bool goes_on = request.resume && folder->has_checkpoint();
-  if (goes_on) start.state = resumed_state(*folder, start.identity);
-  if (auto finished = request.resume ? finished_run(folder->path(), start.identity) : std::nullopt) {
-    folder->remove_checkpoint();
-    tell(observer.note, fmt::format("the run in '{}' has already finished", folder->path().string()));
-    return *std::move(finished);
-  }
-  if (goes_on) {
-    tell(observer.note, fmt::format("resuming the run in '{}'", folder->path().string()));
-  } else if (!request.overwrite) {
-    folder->require_vacant();
-  }
-
-  if (observer.on_start) observer.on_start(folder->path());
-  // A checkpoint is there from the start, so that whatever a killed run leaves is known to be its own.
-  if (start.state.arrays().empty()) save_checkpoint(start, folder->checkpoint_path());
-  CheckpointKeeper keeper(folder->checkpoint_path(), std::move(start), request.checkpoint_seconds,
-                          {observer.on_iteration, observer.warn});
-  try {
-    RunResult result = run(config, data, {keeper.monitor(), observer.note, load_seconds});
-    publish_run(result, *folder);
-    return {folder->path(), result.fit.model, std::move(result.metrics)};
-  } catch (...) {
-    if (!keeper.has_saved()) folder->remove_checkpoint();
-    throw;
-  }
+  if (request.resume) return resume_job(job, *folder);
+  return run_job(job, *folder, State());
 }
 
 Config interrupted_config(const std::filesystem::path& folder) {

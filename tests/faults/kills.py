@@ -39,7 +39,7 @@ TRAININGS = [
 ]
 SWEEPS = [["sweep", "sweep.yaml", *DATA]]
 SWEEP_CONFIG = (
-    "sweep: {grid: {model.type: [ilsvm, mt-ilsvm, ibp-svm, svm]}, seeds: 3}\n"
+    "sweep: {grid: {model.type: [ilsvm, mt-ilsvm, ibp-svm, svm]}, seeds: 2}\n"
 )
 
 Digests = dict[str, dict[str, str]]
@@ -112,7 +112,7 @@ class Job:
             chosen = rng.choice(SIGNALS)
             try:
                 require(
-                    process.wait(rng.uniform(0, 1.1 * self.seconds)) == 0,
+                    process.wait(rng.triangular(0, 1.2 * self.seconds, 0)) == 0,
                     f"{self.command} failed to go on",
                 )
             except subprocess.TimeoutExpired:

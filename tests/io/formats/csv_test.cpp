@@ -28,7 +28,7 @@ TEST_CASE_METHOD(DataFiles, "a CSV file reads the same however it was saved") {
                "\"a\" \"b\" \"y\"\n\"1\" 1.5 2 \"cat\"\n\"2\" 3 -4 \"dog\"\n"s,
                "Unnamed: 0,Id,a,b,y\n0,7,1.5,2,cat\n0,9,3,-4,dog\n"s, "a,b,y,\n1.5,2,cat,\n3,-4,dog,\n"s,
                "a,b,y\n1.5,2,cat,\n3,-4,dog,\n"s, "a,b,y,,\n1.5,2,cat\n3,-4,dog\n"s,
-               "y,a,b\ncat,15E-1,+2.0\ndog,3.,-04\n"s);
+               "# a b y\n1.5 2 cat\n3 -4 dog\n"s, "y,a,b\ncat,15E-1,+2.0\ndog,3.,-04\n"s);
   CAPTURE(text);
   const Dataset data = csv(text).train;
   CHECK(shown(data.rows) == "1.5 2|3 -4");

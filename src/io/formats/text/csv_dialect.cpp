@@ -16,6 +16,13 @@ constexpr std::size_t kRecordsForDelimiter = 100;
 constexpr std::size_t kRecordsForKinds = 20'000;
 constexpr std::string_view kDelimiters = ",;\t| ";  // in the order of enum Delimiter
 
+/// Between spaces, the mark of `# a b c` is no cell of its own.
+void join_comment_mark(std::vector<std::string_view>& cells) {
+  if (cells.size() < 2 || cells[0] != "#") return;
+  cells[1] = {cells[0].data(), cells[1].data() + cells[1].size()};
+  cells.erase(cells.begin());
+}
+
 /// Stops at the first fault, which the parser reports in its turn.
 CsvSample split_sample(std::string_view text, char delimiter, std::size_t most, const std::string& source) {
   CsvSample sample{std::make_unique<TextBlock>(TextBlock{std::string(text)}), {}, delimiter};
@@ -28,6 +35,7 @@ CsvSample split_sample(std::string_view text, char delimiter, std::size_t most, 
         record.cells.push_back(cursor.take_cell());
       } while (std::ssize(record.cells) <= kMostColumns && cursor.more_cells());
       record.end = cursor.position() - base;
+      if (delimiter == ' ') join_comment_mark(record.cells);
       sample.records.push_back(std::move(record));
       if (std::ssize(sample.records.back().cells) > kMostColumns) break;
     }

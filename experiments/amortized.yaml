@@ -16,12 +16,12 @@ model:
   C: 2                   # the cost of the hinge loss
   beta: 2e-5             # the weight of the factor model
   truncation: auto       # doubles while that helps; dead and duplicate features are dropped
-  initial_truncation: 128
+  initial_truncation: 192
   multiclass: crammer-singer
 
 inference:
   method: amortized
-  iterations: 20         # epochs
+  iterations: 18         # epochs
 
 amortized:
   batch: 256

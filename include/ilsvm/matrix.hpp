@@ -32,7 +32,9 @@ struct MatrixView {
   MatrixView row_block(Range range) const {
     return {data + range.begin * stride, range.size(), cols, stride};
   }
-  MatrixView col_block(Range range) const { return {data + range.begin, rows, range.size(), stride}; }
+  MatrixView col_block(Range range) const {
+    return {rows > 0 ? data + range.begin : data, rows, range.size(), stride};
+  }
   operator MatrixView<const T>() const { return {data, rows, cols, stride}; }
 };
 

@@ -112,6 +112,48 @@ void Batch::load_sparse() {
   for (const std::int32_t column : columns_) cursor_[column] = 0;
 }
 
+View keep_rows(View rows, std::span<const Index> places, Index first_model_row) {
+  Index next = 0;
+  const auto move_up = [&](Index i) {
+    if (i != next) std::ranges::copy(rows.row(i), rows.row(next).begin());
+    ++next;
+  };
+  std::ranges::for_each(places, move_up);
+  for (Index i = first_model_row; i < rows.rows; ++i) move_up(i);
+  return rows.row_block({0, next});
+}
+
+void Batch::keep(std::span<const Index> places) {
+  if (inputs_->sparse()) {
+    keep_sparse(places);
+  } else {
+    keep_rows(dense_.view().row_block({0, size()}), places, margin_count_);
+  }
+  keep_rows({lengths_.data(), size(), 1, 1}, places, margin_count_);
+  for (Index i = 0; i < std::ssize(places); ++i) rows_[i] = rows_[places[i]];
+  rows_.erase(rows_.begin() + std::ssize(places), rows_.begin() + margin_count_);
+  margin_count_ = std::ssize(places);
+}
+
+void Batch::keep_sparse(std::span<const Index> places) {
+  std::vector<std::int32_t> new_place(size(), -1);
+  std::int32_t next = 0;
+  for (const Index place : places) new_place[place] = next++;
+  for (Index i = margin_count_; i < size(); ++i) new_place[i] = next++;
+  Index columns = 0;
+  Index entries = 0;
+  for (Index j = 0, e = 0; j < std::ssize(columns_); ++j) {
+    for (const Index end = starts_[j + 1]; e < end; ++e) {
+      if (const std::int32_t row = new_place[entries_[e].row]; row >= 0)
+        entries_[entries++] = {row, entries_[e].value};
+    }
+    if (entries == starts_[columns]) continue;
+    columns_[columns++] = columns_[j];
+    starts_[columns] = entries;
+  }
+  columns_.resize(columns);
+}
+
 void Batch::multiply(ConstView weights, View out) const {
   if (!inputs_->sparse()) return ilsvm::multiply(dense_.view().row_block({0, size()}), weights, out);
   fill(out, 0);

@@ -20,6 +20,9 @@ class Batch {
 
   void load(std::span<const Index> margin_rows, std::span<const Index> model_rows, Random& random);
 
+  /// Drops the margin rows that are not listed, by their places in the batch, in increasing order.
+  void keep(std::span<const Index> places);
+
   std::span<const Index> margin_rows() const { return std::span(rows_).first(margin_count_); }
   std::span<const Index> model_rows() const { return std::span(rows_).subspan(margin_count_); }
   Index size() const { return std::ssize(rows_); }
@@ -46,6 +49,7 @@ class Batch {
  private:
   void load_dense();
   void load_sparse();
+  void keep_sparse(std::span<const Index> places);
 
   const Inputs* inputs_;
   const RowLengths* all_lengths_;
@@ -64,5 +68,8 @@ class Batch {
   std::vector<Entry> entries_;
   std::vector<Index> cursor_;  ///< for each input; zero between loads
 };
+
+/// Moves the listed rows, and then those from `first_model_row` on, to the top, as Batch::keep does.
+View keep_rows(View rows, std::span<const Index> places, Index first_model_row);
 
 }  // namespace ilsvm

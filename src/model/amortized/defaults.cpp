@@ -51,8 +51,8 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
   const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 150.0, 1000.0);
   const double epochs =
-      std::max(20 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
-  const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 128);
+      std::max(18 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
+  const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 256);
   const double labelled_share = static_cast<double>(training.margin.targets().labelled_rows().size()) /
                                 static_cast<double>(inputs.rows());
 
@@ -60,7 +60,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   options.model.C = 1e5 / size;
   options.model.beta = *options.model.C * regime.model_weight / static_cast<double>(inputs.cols() + 100) *
                        (labelled_share > 0 ? labelled_share : 1);
-  options.model.initial_truncation = std::min<Index>(rows > 8000 ? 128 : 64, affordable);
+  options.model.initial_truncation = std::min<Index>(rows > 30000 ? 192 : rows > 8000 ? 128 : 64, affordable);
   options.model.append_inputs = false;
 
   options.inference.iterations = std::lround(std::max(epochs, 2.0));

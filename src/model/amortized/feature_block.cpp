@@ -99,6 +99,11 @@ void FeatureBlock::forward(const StepContext& step, View model_psi) {
   head.score(values.row_block(margin), step.task, scores_);
 }
 
+void FeatureBlock::keep(std::span<const Index> places, Index margin_rows, Index rows) {
+  for (Matrix<float>* buffer : {&values_, &gains_})
+    keep_rows(rows_of(*buffer, rows, features().size()), places, margin_rows);
+}
+
 BlockGradient FeatureBlock::backward(const StepContext& step, ConstView score_slopes, ConstView fields,
                                      float model_weight) {
   // A thread's blocks share this, which keeps its cache for the weights.

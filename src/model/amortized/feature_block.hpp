@@ -31,6 +31,8 @@ class FeatureBlock {
   /// Computes this block's part of the margin rows' scores, and psi for the model rows.
   void forward(const StepContext& step, View model_psi);
   ConstView scores() const { return scores_; }
+  /// Follows Batch::keep, for a batch that had `margin_rows` and `rows` in all.
+  void keep(std::span<const Index> places, Index margin_rows, Index rows);
   /// From the slopes in the scores, and the fields of the model rows, whose energy counts `model_weight`
   /// times.
   BlockGradient backward(const StepContext& step, ConstView score_slopes, ConstView fields,

@@ -61,26 +61,45 @@ double Network::score_margin_rows(const Batch& batch, float weight) {
   });
 }
 
-double Network::differentiate(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
-                              const std::function<void(Index, const BlockGradient&)>& use) {
+void Network::list_tasks(const Batch& batch) {
   task_.clear();
-  if (shape_.tasks > 0) {
-    for (const Index row : batch.margin_rows()) task_.push_back(margin_->targets().task[row]);
+  if (shape_.tasks == 0) return;
+  for (const Index row : batch.margin_rows()) task_.push_back(margin_->targets().task[row]);
+}
+
+std::vector<Index> Network::rows_with_slopes() const {
+  std::vector<Index> places;
+  for (Index i = 0; i < score_slopes_.rows(); ++i) {
+    if (std::ranges::any_of(score_slopes_.row(i), [](float slope) { return slope != 0; }))
+      places.push_back(i);
   }
-  const StepContext step{batch, task_, expected_loss_, weights.prior};
+  return places;
+}
+
+double Network::differentiate(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+                              const std::function<void(Index, const BlockGradient&)>& use) {
   Matrix<float> psi(std::ssize(batch.model_rows()), features());
   Matrix<float> fields(psi.rows(), psi.cols());
-
-  parallel_for_pinned(std::ssize(blocks_), [&](Index b) { blocks_[b].forward(step, psi); });
+  list_tasks(batch);
+  parallel_for_pinned(std::ssize(blocks_),
+                      [&](Index b) { blocks_[b].forward({batch, task_, expected_loss_}, psi); });
   const double loss = score_margin_rows(batch, weights.margin);
   if (psi.rows() > 0) model.fields(batch.model_rows(), psi, fields);
+
+  // Most rows soon lie beyond the margin, and the way back leaves them out.
+  const std::vector<Index> places = rows_with_slopes();
+  const Index margin_rows = score_slopes_.rows();
+  const ConstView slopes = keep_rows(score_slopes_, places, margin_rows);
+  batch.keep(places);
+  list_tasks(batch);
   parallel_for_pinned(std::ssize(blocks_), [&](Index b) {
-    use(b, blocks_[b].backward(step, score_slopes_, fields, weights.model));
+    blocks_[b].keep(places, margin_rows, margin_rows + psi.rows());
+    use(b, blocks_[b].backward({batch, task_, expected_loss_, weights.prior}, slopes, fields, weights.model));
   });
   return loss;
 }
 
-double Network::descend(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+double Network::descend(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                         const StepRates& rates) {
   const double loss = differentiate(batch, model, weights, [&](Index b, const BlockGradient& gradient) {
     FeatureBlock& block = blocks_[b];
@@ -89,7 +108,9 @@ double Network::descend(const Batch& batch, const GenerativeModel& model, const 
     block.offsets.descend(gradient.offsets, adam_step(age, rates.offset));
     block.head.weights.descend(gradient.head, adam_step(age, rates.head));
   });
-  bias_.weights.descend(bias_.gradient(ones_, score_slopes_, task_, weights.prior),
+  const Range kept{0, std::ssize(batch.margin_rows())};
+  bias_.weights.descend(bias_.gradient(ones_.view().row_block(kept), score_slopes_.view().row_block(kept),
+                                       task_, weights.prior),
                         adam_step(static_cast<Index>(ages_.front()), rates.head));
   return loss;
 }

@@ -34,11 +34,11 @@ class Network {
   void grow(Index count, Index seed);
 
   /// Runs the batch forwards and back, and hands each block's gradient to `use`, on the block's thread.
-  /// Returns the sum of the margin rows' losses.
-  double differentiate(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+  /// Returns the sum of the margin rows' losses. The batch loses the rows that have no gradient.
+  double differentiate(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                        const std::function<void(Index, const BlockGradient&)>& use);
   /// One step of Adam. Returns the sum of the margin rows' losses.
-  double descend(const Batch& batch, const GenerativeModel& model, const StepWeights& weights,
+  double descend(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                  const StepRates& rates);
 
   SigmoidEncoder encoder() const;
@@ -50,7 +50,9 @@ class Network {
   void restore(const State& state);
 
  private:
+  void list_tasks(const Batch& batch);
   double score_margin_rows(const Batch& batch, float weight);
+  std::vector<Index> rows_with_slopes() const;
   /// Sparse batches are not centred, so their offset is c minus the centre's logit.
   void move_centre(ConstView weights, float sign, std::span<float> offset) const;
 

@@ -19,6 +19,8 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   targets.tasks = tasks;
   for (Index row = 0; tasks > 0 && row < kRows; ++row)
     targets.task.push_back(static_cast<std::int32_t>(row % 2));
+  targets.weights.assign(kRows, 1);
+  targets.weights[3] = targets.weights[10] = 0;  // rows without a slope, which the way back leaves out
   const Margin margin(targets, {.loss = "logistic", .multiclass = Multiclass::weston_watkins});
   Matrix<float> raw = test::normal_matrix(kRows, kInputs, 1);
   for (float& value : raw.flat()) value = std::max(value, 0.0F);
@@ -39,12 +41,15 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   std::vector<Index> rows(kRows);
   std::iota(rows.begin(), rows.end(), 0);
   Batch batch(inputs, lengths, 0.3, network.features(), 0);
-  Random random(0, "gradient batch");
-  batch.load(rows, rows, random);
+  const auto load = [&] {
+    Random random(0, "gradient batch");
+    batch.load(rows, rows, random);
+  };
 
   // The model's part goes through the stored encoder and the mean-field energy, which training never calls.
   const StepWeights weights{.margin = 0.7F, .model = 0.3F, .prior = 0.5F};
   const auto objective = [&] {
+    load();
     Matrix<float> linear(kRows, network.features());
     model.terms().linear(inputs, {0, kRows}, linear);
     std::vector<double> energies(kRows);
@@ -54,6 +59,7 @@ TEST_CASE("The amortized gradients agree with finite differences") {
            weights.prior * network.prior_term();
   };
   std::vector<std::array<Matrix<float>, 3>> gradients(2);
+  load();
   network.differentiate(batch, model, weights, [&](Index b, const BlockGradient& gradient) {
     gradients[b] = {Matrix<float>(gradient.encoder), Matrix<float>(gradient.offsets),
                     Matrix<float>(gradient.head)};

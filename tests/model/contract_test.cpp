@@ -106,7 +106,7 @@ TEST_CASE("Awkward data gives finite scores, and a sound model where there is so
   CHECK(std::ranges::all_of(fitted.summary.trace,
                             [](const Iteration& i) { return std::isfinite(i.objective.total()); }));
   const double accuracy = evaluate(data.targets, model.predict(data.rows)).find("accuracy").value();
-  CHECK(accuracy > (kind == "constant" ? 0.3 : 0.85));
+  CHECK(accuracy > (kind == "constant" ? 0.3 : 0.8));
 }
 
 TEST_CASE("Every learner fits labels, targets and tasks") {

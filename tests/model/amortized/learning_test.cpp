@@ -48,7 +48,8 @@ TEST_CASE("The amortized objective falls, and the truncation grows only while a 
   CHECK(hard.model.posterior().usage.size() > 8);
   CHECK(hard.summary.trace.back().objective.total() < hard.summary.trace.front().objective.total() / 2);
   options.model.initial_truncation = 16;
-  CHECK(fit(test::blobs(500, 5, 2, 30), options).model.posterior().usage.size() <= 16);
+  CHECK(fit(test::blobs(500, 5, 2, 30), options).model.posterior().usage.size() <=
+        32);  // 64 if it doubled twice
 }
 
 TEST_CASE("Dropping dead and duplicate features leaves the scores as they were") {

@@ -61,7 +61,8 @@ class SettingsClimb {
         best_(first_guess(features, training)),
         svms_(features, training.margin, best_, splits),
         // Noise makes up most of a regression's objective, so the same gap says less there.
-        stop_{.gap = training.margin.targets().problem == Problem::regression ? 3e-3 : 3e-2, .passes = 100} {
+        gap_(training.margin.targets().problem == Problem::regression ? 3e-3 : 3e-2),
+        own_rows_(training.margin.targets().tasks > 1) {
     move_to(best_.C, best_.common_variance);
   }
 
@@ -69,10 +70,15 @@ class SettingsClimb {
   bool beats(const SettingsClimb& other) const { return other.beaten_by(quality_); }
   std::optional<double> typical_error() const { return typical_error_; }
 
-  /// Multiplies the two settings by these factors while that helps, or else divides them.
-  void climb(double cost_factor, double common_factor) {
-    if (!walk(cost_factor, common_factor)) walk(1 / cost_factor, 1 / common_factor);
+  void climb() {
+    // This moves weight between the tasks' own parts and the common one, whose C stays as it is.
+    if (own_rows_ && !walk(1.0 / 4, 4)) walk(4, 1.0 / 4);
+    if (!walk(3, 1)) walk(1.0 / 3, 1);
   }
+
+  /// Labels that depend on directions of small variance get a constant answer until C is far larger, and a
+  /// climb finds no slope there. A rough solve is enough to tell.
+  bool leap() { return move_to(81 * best_.C, best_.common_variance, 20); }
 
  private:
   /// A small gain is mostly noise, unless little error is left.
@@ -80,6 +86,7 @@ class SettingsClimb {
     return quality > quality_ + noise_ * std::min(1.0, 10 * (1 - quality_));
   }
 
+  /// Multiplies the two settings by these factors while that helps.
   bool walk(double cost_factor, double common_factor) {
     Index steps = 0;
     while (steps < kMostTuningSteps && move_to(best_.C * cost_factor, best_.common_variance * common_factor))
@@ -88,9 +95,9 @@ class SettingsClimb {
   }
 
   /// Takes up the settings if they are better.
-  bool move_to(double C, double common_variance) {
+  bool move_to(double C, double common_variance, Index passes = 100) {
     progress_.poll("choosing C");
-    const HeldOutOutputs& held_out = svms_.solve(C, common_variance, stop_);
+    const HeldOutOutputs& held_out = svms_.solve(C, common_variance, {gap_, passes});
     const double quality = tuning_quality(held_out);
     if (!beaten_by(quality)) return false;
     best_.C = C;
@@ -105,7 +112,8 @@ class SettingsClimb {
   const Progress& progress_;
   SvmSettings best_;
   HeldOutSvms svms_;
-  SvmStop stop_;
+  double gap_;
+  bool own_rows_;
   double quality_ = -HUGE_VAL;
   double noise_ = 0;  ///< roughly the deviation of the difference between two neighbours' qualities
   std::optional<double> typical_error_;
@@ -128,12 +136,13 @@ TaskSvmChoice choose_task_svms(ConstView latent, const Training& training) {
 
   SettingsClimb without_inputs(alone, training, splits);
   SettingsClimb with_inputs(appended, training, splits);
-  const bool append = with_inputs.beats(without_inputs);
-  SettingsClimb& search = append ? with_inputs : without_inputs;
-  // This moves weight between the tasks' own parts and the common one, whose C stays as it is.
-  if (training.margin.targets().tasks > 1) search.climb(1.0 / 4, 4);
-  search.climb(3, 1);
-  return {search.best(), append, input_scale, search.typical_error()};
+  SettingsClimb* search = with_inputs.beats(without_inputs) ? &with_inputs : &without_inputs;
+  search->climb();
+  if (with_inputs.leap() && with_inputs.beats(without_inputs)) {
+    search = &with_inputs;
+    search->climb();
+  }
+  return {search->best(), search == &with_inputs, input_scale, search->typical_error()};
 }
 
 }  // namespace ilsvm

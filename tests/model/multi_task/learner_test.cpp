@@ -124,6 +124,15 @@ TEST_CASE("The common component helps small tasks, and serves an unseen one") {
   CHECK(quality(model, test) > 0.8);
 }
 
+TEST_CASE("MT-iLSVM's defaults find labels that depend on directions of small variance") {
+  Dataset data = grouped_problem({.rows = 400});
+  for (Index n = 0; n < data.rows.rows(); ++n) {
+    const std::span<const float> x = data.rows.row(n).values;
+    for (Index o = 0; o < 3; ++o) data.targets.values(n, o) = x[3 * o] - x[3 * o + 1] > 0.3F ? 1 : 0;
+  }
+  CHECK(quality(fit(data, joint_options()).model, data) > 0.95);
+}
+
 TEST_CASE("Unlabelled rows shape MT-iLSVM's features") {
   Dataset data = grouped_problem({.rows = 400, .groups = 10});
   for (Index n = 4; n < data.targets.rows(); ++n) {

@@ -14,6 +14,7 @@ namespace ilsvm::report {
 namespace {
 
 constexpr double kPixelsPerCharacter = 7;
+constexpr Index kMostRowsInView = 40;
 
 constexpr std::string_view kDocument = R"(<!DOCTYPE html>
 <html lang="en">
@@ -102,7 +103,12 @@ void Page::table(const Caption& caption, const Table& table) {
   files_[path + ".tex"] = to_latex(table);
   const auto characters = static_cast<double>(count_characters(markdown.substr(0, markdown.find('\n'))));
   const double width = std::max(kHalfWidth, kPixelsPerCharacter * characters);
-  add(figure_html(caption, width, "<div class=\"scroll\">" + to_html(table) + "</div>", path + ".md, .tex"));
+  const bool scrolls = std::ssize(table.rows) > kMostRowsInView;
+  const std::string cue =
+      scrolls ? " Scroll for all " + format_count(std::ssize(table.rows), "row") + "." : "";
+  add(figure_html({caption.title, caption.explanation + cue}, width,
+                  fmt::format("<div class=\"rows{}\">{}</div>", scrolls ? " many" : "", to_html(table)),
+                  path + ".md, .tex"));
 }
 
 void Page::listing(std::string_view title, std::string_view text) {

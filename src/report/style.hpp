@@ -36,12 +36,14 @@ figure.half { flex: 1 1 440px; }
 figcaption p { font-size: 13px; }
 figure > svg { align-self: center; max-width: 100%; height: auto; }
 figure > code { margin-top: auto; color: #6b7485; font-size: 11px; }
-.scroll { max-height: 560px; overflow: auto; }
+.rows { overflow: auto; }
+.many { max-height: 570px; }
 table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 10px; text-align: right; overflow-wrap: normal; }
-td { border-top: 1px solid #eceef2; white-space: nowrap; vertical-align: top; }
+td { border-top: 1px solid #eceef2; vertical-align: top; }
 th { position: sticky; top: 0; background: #fff; box-shadow: inset 0 -1px #8b94a3; vertical-align: bottom; }
-.text { text-align: left; white-space: normal; }
+.text, .words { text-align: left; }
+.text { white-space: nowrap; }
 tbody tr:hover { background: #f0f6fb; }
 summary { cursor: pointer; font-weight: 600; }
 pre { margin: 8px 0 0; overflow-x: auto; font-size: 13px; }
@@ -49,7 +51,7 @@ pre { margin: 8px 0 0; overflow-x: auto; font-size: 13px; }
   body { background: #fff; }
   nav { display: none; }
   figure { break-inside: avoid; }
-  .scroll { max-height: none; }
+  .many { max-height: none; }
 }
 )css";
 

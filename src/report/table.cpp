@@ -41,6 +41,11 @@ std::vector<Index> column_widths(const TextRows& rows) {
   return widths;
 }
 
+/// Names stay on one line, and sentences may wrap.
+const char* text_class(std::string_view text) {
+  return text.size() > 32 ? " class=\"words\"" : " class=\"text\"";
+}
+
 void pad(TextRows& rows, Index text_columns) {
   const std::vector<Index> widths = column_widths(rows);
   for (auto& row : rows) {
@@ -60,7 +65,7 @@ std::string to_html(const Table& table) {
     html += "<tr>";
     for (Index j = 0; j < std::ssize(rows[i]); ++j) {
       html += fmt::format("<{0}{1}>{2}</{0}>", i == 0 ? "th" : "td",
-                          j < table.text_columns ? " class=\"text\"" : "", rows[i][j]);
+                          j < table.text_columns ? text_class(rows[i][j]) : "", rows[i][j]);
     }
     html += i == 0 ? "</tr></thead><tbody>\n" : "</tr>\n";
   }

@@ -39,7 +39,7 @@ std::size_t offset_of_character(std::string_view text, Index character) {
 /// `value` with the precision that suits a number of the size of `reference`.
 std::string format_like(double value, double reference) {
   const double size = std::abs(reference);
-  if (size >= 1e6 || (size > 0 && size < 1e-3)) return fmt::format("{:.3g}", value);
+  if (size >= 1e6 || size < 1e-3) return fmt::format("{:.3g}", value);
   const int whole_digits = size < 1 ? 0 : static_cast<int>(std::log10(size)) + 1;
   return fmt::format("{:.{}f}", value, std::max(0, 4 - whole_digits));
 }

@@ -19,7 +19,8 @@ constexpr Index kMostSeriesWithDashes = 3;
 
 /// How a figure spreads over the factors that are not on its axes.
 struct Slices {
-  Grid shown;             ///< a series or panel for each cell of this
+  std::vector<Index> left_out = {};
+  Grid shown = {};        ///< a series or panel for each cell of this
   std::string held = {};  ///< a sentence on the factors that are left at the anchor's values
 };
 
@@ -34,7 +35,7 @@ GridAxis thinned(const GridAxis& axis, Index most) {
 
 Slices slices_beside(const SweepView& view, const std::vector<Index>& on_axes, Index most) {
   Slices slices;
-  std::vector<Index> held;
+  std::vector<Index>& held = slices.left_out;
   for (const Index number : view.varied) {
     if (std::ranges::count(on_axes, number) > 0) continue;
     if (slices.shown.empty() || slices.shown.cells() * std::ssize(view.factor(number).values) <= most) {
@@ -43,8 +44,7 @@ Slices slices_beside(const SweepView& view, const std::vector<Index>& on_axes, I
       held.push_back(number);
     }
   }
-  if (!held.empty())
-    slices.held = " At " + describe_settings(view.place(view.anchor, held)) + ", as in the best cell.";
+  if (!held.empty()) slices.held = " At " + describe_settings(view.place(view.anchor, held)) + ".";
   return slices;
 }
 
@@ -83,7 +83,11 @@ report::Axis axis_for(const GridAxis& axis) {
     if (*number > 0) positive.include(*number);
     whole = whole && *number == std::floor(*number);
   }
-  if (all.spans_decades()) return {axis.key, report::Axis::Kind::log};
+  // Values such as 4, 16 and 50 also suit a log axis: their middle is nearer the ends' geometric mean.
+  const double middle = axis.values[axis.values.size() / 2].number();
+  const bool geometric = all.least > 0 && all.most >= 8 * all.least &&
+                         2 * middle < std::sqrt(all.least * all.most) + (all.least + all.most) / 2;
+  if (all.spans_decades() || geometric) return {axis.key, report::Axis::Kind::log};
   if (!positive.empty() && positive.spans_decades())
     return report::category_axis(axis.key, value_names(axis));
   return {axis.key, whole ? report::Axis::Kind::whole : report::Axis::Kind::linear};
@@ -190,6 +194,18 @@ void add_plot_against(report::Page& page, const SweepView& view, Index factor, c
               has_numbers(axis)
                   ? plot.draw()
                   : report::RowPlot{plot.x.categories, plot.y.label, plot.series, plot.zero_line}.draw());
+}
+
+void add_panels_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
+                        const Quantity* dashed) {
+  const std::vector<Index> left_out = slices_beside(view, {factor}, kMostSeries).left_out;
+  if (left_out.empty()) return add_plot_against(page, view, factor, quantity, dashed);
+  const GridAxis panels = thinned(view.factor(left_out.front()), kMostPanels);
+  SweepView slice = view;
+  for (const Value& value : panels.values) {
+    slice.anchor = view.design.moved(view.anchor, {{panels.key, value}});
+    add_plot_against(page, slice, factor, quantity, dashed);
+  }
 }
 
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,

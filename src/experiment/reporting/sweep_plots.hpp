@@ -28,6 +28,10 @@ Quantity mean_of(const SweepView& view, const std::string& name);
 void add_plot_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
                       const Quantity* dashed = nullptr);
 
+/// The same, once for each of a few values of the first factor that the series leave out.
+void add_panels_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
+                        const Quantity* dashed = nullptr);
+
 /// Heat maps over two factors, on one colour scale: one for each variant.
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,
                    const Quantity& quantity);

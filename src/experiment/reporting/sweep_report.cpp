@@ -94,7 +94,12 @@ void add_choices(report::Page& page, const SweepView& view) {
     const std::string choices = choices_in(view.results, cell);
     if (!choices.empty()) add_cell_row(table, view.place(cell, view.varied)).emplace_back(choices);
   }
-  if (!table.rows.empty()) page.table({"Selected settings", "By cross-validation on training rows."}, table);
+  if (!table.rows.empty())
+    page.table({"Selected settings",
+                view.design.config().sweep.select == SweepSelection::each_run
+                    ? "By cross-validation on each run's training rows, which counts in its seconds to fit."
+                    : "By cross-validation on training rows, before the runs."},
+               table);
 }
 
 void add_unfinished(report::Page& page, const SweepResults& results) {

@@ -13,6 +13,7 @@ std::string in_words(std::string name) {
                                                          {"rmse", "RMSE"},
                                                          {"hamming_loss", "Hamming loss"},
                                                          {"active_features", "features in use"},
+                                                         {"objective.weights", "weight term"},
                                                          {"seconds.fit", "seconds to fit"},
                                                          {"unweighted.kl", "KL term"},
                                                          {"unweighted.likelihood", "likelihood term"},

@@ -42,7 +42,8 @@ report:
   title: Figure 9, School
   notes: >
     The published values are read from the figure. The paper's fits took from 371 to 921 seconds on its
-    authors' machine. It takes the first rows of each split, and we a seeded share of each school's.
+    authors' machine; our seconds include the cross-validation.
+    The paper takes the first rows of each split, and we a seeded share of each school's.
   metrics: [test.explained_variance, seconds.fit]
   published:
     50 % of the rows: {variant: MT-iLSVM, data.train_share: 0.5, test.explained_variance: 0.258}

@@ -31,7 +31,7 @@ mean_field:
 
 select:
   folds: 5
-  grid: {model.C: [0.01, 0.1, 1], model.alpha: [1, 10]}
+  grid: {model.C: [0.001, 0.01, 0.1], model.alpha: [1, 10]}
 
 sweep:
   seeds: 5

@@ -2,11 +2,12 @@ find_package(CURL REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 target_include_directories(ilsvm_dependencies SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE_DIR} ${MATIO_INCLUDE_DIR})
-target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc pugixml::pugixml Threads::Threads ${MATIO_LIBRARY})
+target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc pugixml::pugixml Threads::Threads ZLIB::ZLIB ${MATIO_LIBRARY})
 
 # The catalogue is built into the library, so that an installed program needs no path to find it.
 file(GLOB catalogue_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/*.yaml)

@@ -35,15 +35,16 @@ ByteSource::ByteSource(const std::filesystem::path& path, bool zip)
   archive* reader = archive_.get();
   if (zip) {
     archive_read_support_format_zip(reader);
-  } else {
-    archive_read_support_filter_gzip(reader);
-    archive_read_support_filter_bzip2(reader);
-    archive_read_support_filter_xz(reader);
-    archive_read_support_filter_zstd(reader);
-    archive_read_support_format_raw(reader);
-    archive_read_support_format_empty(reader);
+    if (archive_read_open_filename(reader, path_.c_str(), kReadBlockBytes) != ARCHIVE_OK) fail();
+    return;
   }
-  if (archive_read_open_filename(reader, path_.c_str(), kReadBlockBytes) != ARCHIVE_OK) fail();
+  archive_read_support_filter_bzip2(reader);
+  archive_read_support_filter_xz(reader);
+  archive_read_support_filter_zstd(reader);
+  archive_read_support_format_raw(reader);
+  archive_read_support_format_empty(reader);
+  file_ = std::make_unique<GzipFile>(path_);
+  if (file_->feed(reader) != ARCHIVE_OK) fail();
 }
 
 ByteSource ByteSource::open(const std::filesystem::path& path) {
@@ -71,8 +72,7 @@ bool ByteSource::next_entry() {
 }
 
 void ByteSource::hash_into(std::string& sum) {
-  if (archive_format(archive_.get()) != ARCHIVE_FORMAT_RAW || archive_filter_count(archive_.get()) != 1)
-    return;
+  if (!file_ || ended_ || file_->compressed() || archive_filter_count(archive_.get()) != 1) return;
   hash_.emplace();
   sum_ = &sum;
 }
@@ -118,8 +118,10 @@ std::string ByteSource::read_rest() {
 
 void ByteSource::check_expansion() const {
   if (expanded_ < kFreeExpansionBytes) return;
-  const auto stored = static_cast<double>(archive_filter_bytes(archive_.get(), -1));
-  if (expanded_ > kMostExpansion * stored) {
+  const auto stored = file_ && file_->compressed()
+                          ? file_->stored_bytes()
+                          : static_cast<double>(archive_filter_bytes(archive_.get(), -1));
+  if (stored >= 0 && expanded_ > kMostExpansion * stored) {
     throw InputError(
         fmt::format("{} expands to over {} times its size; if that is as it should be, unpack it first",
                     path_, kMostExpansion));

@@ -8,13 +8,14 @@
 #include <string>
 
 #include "io/formats/checksum.hpp"
+#include "io/formats/gzip_file.hpp"
 
 struct archive;
 
 namespace ilsvm {
 
-/// The bytes of a file, decompressed through libarchive. Every failure is an InputError that names the file:
-/// a missing or truncated file, a wrong CRC in a zip, and a file that expands without bound.
+/// The bytes of a file, decompressed as they are read. Every failure is an InputError that names the file:
+/// a missing or truncated file, a wrong CRC, and a file that expands without bound.
 class ByteSource {
  public:
   /// A plain file, one compressed with gzip, bzip2, xz or zstd, or a .zip that holds one file.
@@ -45,6 +46,7 @@ class ByteSource {
   void check_expansion() const;
   [[noreturn]] void fail() const;
 
+  std::unique_ptr<GzipFile> file_;  // null for a zip archive
   std::unique_ptr<archive, int (*)(archive*)> archive_;
   std::string path_;
   std::string entry_name_;

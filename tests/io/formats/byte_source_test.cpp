@@ -15,6 +15,13 @@ TEST_CASE_METHOD(DataFiles, "compressed files read as plain ones, and truncated 
   CHECK_REFUSED(load("data.svm." + extension, bytes.substr(0, bytes.size() - 6)), "truncated or damaged");
 }
 
+TEST_CASE_METHOD(DataFiles, "a gzip file that fails its CRC is refused, and its members are joined") {
+  std::string bytes = compressed("gzip", "1 1:2\n");
+  CHECK(shown(load("data.svm.gz", bytes + compressed("gzip", "2 1:3\n")).train.rows) == "2|3");
+  bytes[bytes.size() - 8] ^= 1;
+  CHECK_REFUSED(load("data.svm.gz", bytes), "truncated or damaged");
+}
+
 TEST_CASE_METHOD(DataFiles, "a zip stands for its only file") {
   const DataOptions options{.target = {"y"}};
   CHECK(shown(load("data.zip", zipped({{"__MACOSX/._a.csv", "x"}, {"a.csv", "a,y\n1,p\n"}}), options)

@@ -86,6 +86,21 @@ TEST_CASE_METHOD(MatFiles, "MAT files read in every version") {
   }
 }
 
+TEST_CASE_METHOD(MatFiles, "a MAT variable that does not hold what it says is refused") {
+  const auto saved = [&](matio_compression compression) {
+    return mat({mat_doubles("X", {2, 2}, {1, 2, 3, 4}), mat_doubles("y", {2, 1}, {0.5, 1})}, MAT_FT_MAT5,
+               compression);
+  };
+  constexpr std::size_t kColumnsOfFirst = 164;
+  std::string plain = saved(MAT_COMPRESSION_NONE);
+  REQUIRE(plain[kColumnsOfFirst] == 2);
+  plain[kColumnsOfFirst] = GENERATE('\1', '\3');
+  CHECK_REFUSED(load("set.mat", plain), "damaged");
+  std::string packed = saved(MAT_COMPRESSION_ZLIB);
+  packed.back() ^= 1;
+  CHECK_REFUSED(load("set.mat", packed), "damaged");
+}
+
 TEST_CASE_METHOD(MatFiles, "MAT doubles may be stored as integers, and tasks as their first rows") {
   std::array<std::uint8_t, 3> small{1, 200, 3};
   MatShape shape{3, 1};

@@ -3,13 +3,12 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <array>
-#include <fstream>
 #include <map>
 #include <mutex>
 
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/array.hpp"
+#include "io/formats/arrays/mat5_check.hpp"
 #include "io/formats/names.hpp"
 #include "numeric/memory.hpp"
 
@@ -46,24 +45,6 @@ class MatioSession {
   std::string path_;
   std::unique_ptr<mat_t, int (*)(mat_t*)> file_{nullptr, Mat_Close};
 };
-
-/// Whether the variables of a version 5 file end within it. matio does not always notice a cut.
-bool mat5_is_whole(const std::filesystem::path& path) {
-  constexpr std::uintmax_t kHeaderBytes = 128;
-  std::ifstream file(path, std::ios::binary);
-  const auto read_at = [&](std::uintmax_t place, auto& value) {
-    return file.seekg(static_cast<std::streamoff>(place))
-        .read(reinterpret_cast<char*>(&value), sizeof(value))
-        .good();
-  };
-  std::uint16_t order = 0;
-  read_at(kHeaderBytes - sizeof(order), order);
-  const bool swapped = order != ('M' << 8 | 'I');
-  std::uintmax_t end = kHeaderBytes;
-  for (std::array<std::uint32_t, 2> tag{}; read_at(end, tag);)
-    end += sizeof(tag) + (swapped ? __builtin_bswap32(tag[1]) : tag[1]);
-  return end <= std::filesystem::file_size(path);
-}
 
 /// The bytes that a variable will take, by its header.
 double claimed_bytes(matvar_t& variable) {
@@ -166,32 +147,41 @@ class MatFile : public ArrayFile {
     ByteSource::open(path);  // names the cause if the file cannot be read
     const MatioSession session(path_);
     session.check(Mat_GetVersion(session.file()) != MAT_FT_MAT5 || mat5_is_whole(path));
-    while (const MatVariable variable = own_variable(Mat_VarReadNextInfo(session.file()))) {
+    for (std::size_t place = 0;
+         const MatVariable variable = own_variable(Mat_VarReadNextInfo(session.file())); ++place) {
       if (variable->name != nullptr && is_utf8(variable->name))
-        claimed_.emplace(variable->name, claimed_bytes(*variable));
+        listed_.emplace(variable->name, Listing{place, claimed_bytes(*variable)});
     }
-    if (claimed_.empty()) throw InputError(path_ + " holds no variables, or is not a MAT file");
+    if (listed_.empty()) throw InputError(path_ + " holds no variables, or is not a MAT file");
   }
 
   std::vector<std::string> names() const override {
     std::vector<std::string> names;
-    for (const auto& [name, bytes] : claimed_) names.push_back(name);
+    for (const auto& [name, listing] : listed_) names.push_back(name);
     return names;
   }
 
   Array open(const std::string& name) const override {
     const std::string described = fmt::format("array {} of {}", in_quotes(name), path_);
-    if (!claimed_.contains(name)) throw InputError("there is no " + described);
-    require_memory(claimed_.at(name), described);
+    if (!listed_.contains(name)) throw InputError("there is no " + described);
+    const Listing& listing = listed_.at(name);
+    require_memory(listing.bytes, described);
     const MatioSession session(path_);
+    session.check(Mat_GetVersion(session.file()) != MAT_FT_MAT5 ||
+                  mat5_variable_is_sound(path_, listing.place));
     const MatVariable variable = own_variable(Mat_VarRead(session.file(), name.c_str()));
     session.check(variable != nullptr);
     return mat_array(variable.get(), variable, described);
   }
 
  private:
+  struct Listing {
+    std::size_t place;
+    double bytes;
+  };
+
   std::string path_;
-  std::map<std::string, double> claimed_;
+  std::map<std::string, Listing> listed_;
 };
 
 }  // namespace

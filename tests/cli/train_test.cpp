@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "cli/program.hpp"
 #include "io/formats/checksum.hpp"
@@ -70,10 +71,16 @@ TEST_CASE("no output depends on the locale or the time zone") {
   const Scratch here;
   here.write("trees.csv", clusters_csv(30));
   const Words train = kTrainTrees + Words{"model.type=svm", "model.C=0.5", "--out"};
+  // Few machines have this locale installed, and a missing one would change nothing.
+  const std::string locales = here.path().string();
+  if (std::system(("localedef -i de_DE -f ISO-8859-1 '" + locales + "/de_DE'").c_str()) != 0) {
+    WARN("skipped: localedef cannot build de_DE; Debian has its source in the package locales");
+    return;
+  }
   ilsvm_output(here, train + Words{"plain"});
-  REQUIRE(
-      run_ilsvm(here, train + Words{"german"}, {.environment = {"LC_ALL=de_DE.UTF-8", "TZ=XYZ-13"}}).status ==
-      0);
+  REQUIRE(run_ilsvm(here, train + Words{"german"},
+                    {.environment = {"LOCPATH=" + locales, "LC_ALL=de_DE", "TZ=XYZ-13"}})
+              .status == 0);
   for (const std::string name : {"config.yaml", "model.ilsvm", "trace.csv"}) {
     CHECK(sha256(here.read("plain/" + name)) == sha256(here.read("german/" + name)));
   }

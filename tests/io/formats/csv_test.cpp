@@ -84,6 +84,10 @@ TEST_CASE_METHOD(DataFiles, "numbers that could be misread are refused with thei
                 "data.csv:6: this row holds the totals");
   CHECK(shown(csv("a,y\n\u22122,p\n").train.rows) == "-2");
   CHECK_REFUSED(csv("a;y\n1,5;p\n2,5;q\n1.234;p\n"), "data.csv:4");
+  CHECK_REFUSED(csv("a;y\n1.234;p\n987;q\n"), "the point could be a decimal mark or separate thousands");
+  CHECK(shown(csv("a;y\n1.234;p\n0.987;q\n").train.rows) == "1.234|0.987");
+  CHECK_REFUSED(csv("a;b;y\n0,5;1.234;p\n0,5;2.345;q\n0,5;3.456;p\n0,5;987;q\n"), "data.csv:2: column 'b'");
+  CHECK_REFUSED(csv("a;y\n1.234.000;p\n2.345.000;q\n3.456.000;p\n4.567.000;q\n"), "signs or separators");
   CHECK(shown(csv("a\ty\n1,250\tp\n", {.decimal = Decimal::comma}).train.rows) == "1.25");
 }
 

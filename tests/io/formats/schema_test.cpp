@@ -21,6 +21,7 @@ TEST_CASE_METHOD(DataFiles, "categories become indicators in the place of their 
   CHECK(data.report.missing_inputs == 1);
   CHECK(shown(csv("ticked,y\nx,p\n,q\n").train.rows) == "1|0");
   CHECK(shown(csv("zip,y\n10,p\n2,q\n", {.categorical = {"zip"}}).train.rows) == "0 1|1 0");
+  CHECK(shown(csv("code,y\n1.1,p\n1.10,q\n", {.categorical = {"code"}}).train.rows) == "1 0|0 1");
   CHECK(csv("doors,y\n2,p\n3,q\n5more,p\n5more,q\n5more,p\n2,q\n").train.schema.columns[0].categories ==
         Names{"2", "3", "5more"});
 }
@@ -30,6 +31,8 @@ TEST_CASE_METHOD(DataFiles, "identifiers and free text are left out, and rare ca
       csv(numbered_rows("PassengerId,name,store_id,a,y", "{0},person {0},{1},0.{0},{1}", 50));
   CHECK(data.train.schema.columns == std::vector<Column>{{"store_id"}, {"a"}});
   CHECK_THAT(told(data.report), ContainsSubstring("'PassengerId'") && ContainsSubstring("'name'"));
+  const std::string tickets = numbered_rows("ticket,a,y", "10{0},1,p\n20{0},2,q\nPC {0},3,p", 30);
+  CHECK(csv(tickets).train.schema.columns == std::vector<Column>{{"a"}});
   const std::string towns = numbered_rows("town,y", "t{1},0.{0}", 3000, 1000);
   CHECK(csv(towns).train.schema.inputs == 200);
   const Rows all = csv(towns, {.categorical = {"town"}}).train.rows;
@@ -43,6 +46,7 @@ TEST_CASE_METHOD(DataFiles, "values far from zero keep their differences") {
   CHECK(shown(data.train.rows) == "0 0.3|1.25 0.3");
   CHECK(data.train.targets.values(0, 0) == 1000000000000.5);
   CHECK(stream("new.csv", "b,a\n1e-12,1000000000002.25\n", data).rows == "2 1e-12");
+  CHECK(shown(csv("rounded,y\n5.000000000001,p\n4.999999999998,q\n").train.rows) == "5|5");
 }
 
 TEST_CASE_METHOD(DataFiles, "the problem follows from the targets") {
@@ -111,6 +115,13 @@ TEST_CASE_METHOD(DataFiles, "without a header in training, later columns match b
   CHECK(stream("new.csv", "q,5,6\n", data, true).answers == "1");
   CHECK(stream("new.csv", "5,6\n", data).rows == "5 6");
   CHECK(stream("new.csv", "width,height\n5,6\n", data).rows == "5 6");
+}
+
+TEST_CASE_METHOD(DataFiles, "the training file tells a later file's header from its first row") {
+  const LoadedData words = csv("red,cat\nred,dog\nblue,cat\n", {.target = {"2"}});
+  CHECK(stream("new.csv", "red,cat\nblue,dog\n", words).rows == "0 1|1 0");
+  const std::string years = "2019,2020,2021\n3,4,1\n";
+  CHECK(stream("new.csv", years, csv(years, {.target = {"2021"}, .header = true})).rows == "3 4");
 }
 
 }  // namespace ilsvm::test

@@ -13,12 +13,25 @@
 namespace ilsvm {
 namespace {
 
+/// As in 1.234.567, but not in the date 1.12.2024.
+bool has_points_between_thousands(std::string_view text) {
+  const std::size_t first = text.find('.');
+  if (first == std::string_view::npos || (text.size() - first) % 4 != 0) return false;
+  for (std::size_t at = first; at < text.size(); ++at) {
+    if ((text[at] == '.') != ((at - first) % 4 == 0)) return false;
+  }
+  return true;
+}
+
+/// A word that would be a number without its signs and separators, or with the other decimal mark.
 bool is_decorated_number(const Level& level) {
   std::string bare = level.text;
   for (const std::string_view sign : {"$", "€", "£", "¥", "%", ",", "'", " ", "\u00A0", "\u202F", "(", ")"}) {
     for (std::size_t at = 0; (at = bare.find(sign, at)) != std::string::npos;) bare.erase(at, sign.size());
   }
-  return level.is_word() && bare.size() < level.text.size() && as_number(bare).has_value();
+  if (has_points_between_thousands(bare)) std::erase(bare, '.');
+  const bool marked = bare.size() < level.text.size() || bare.find('.') != std::string::npos;
+  return level.is_word() && marked && as_number(bare).has_value();
 }
 
 /// Whether case tells values apart, as it does for letters and genotypes, or where the user vouches for them.
@@ -54,7 +67,8 @@ bool holds_numbers(const Table& table, const Field& field) {
   const bool mostly_text = 2 * word_cells > cells.present() && words >= numbers;
   const bool grades =
       whole && numbers <= 10 && word_cells >= 3 && 10 * word_cells >= cells.present();  // 2, 3, 4+
-  if ((mostly_text || grades) && (numbers == 0 || !is_decorated_number(*first))) return false;
+  const bool codes = whole && words > 20 && 10 * word_cells >= cells.present();         // 113803, PC 17599
+  if ((mostly_text || grades || codes) && (numbers == 0 || !is_decorated_number(*first))) return false;
   refuse_word(table.where(first->first_row), field.name, first->text, true);
 }
 
@@ -91,10 +105,12 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
   for (auto& [key, group] : spellings) {
     std::ranges::stable_sort(group, std::greater(), &Level::count);
     const bool words = group.front().is_word();
-    if (words && group.size() > 1) std::ranges::copy(texts_of(group), std::back_inserter(alike));
+    // As codes, 1.1 and 1.10 differ.
+    const bool apart = words ? keep_case : field.kind == Kind::category && field.role == Role::input;
+    if ((words || apart) && group.size() > 1) std::ranges::copy(texts_of(group), std::back_inserter(alike));
     values.push_back(group.front());
     for (const Level& other : std::span(group).subspan(1)) {
-      if (words && keep_case) {
+      if (apart) {
         values.push_back(other);
       } else {
         values.back().count += other.count;
@@ -103,7 +119,7 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
   }
   if (!alike.empty()) {
     report.warnings.push_back(fmt::format(
-        "in column {}, {} differ only by case or a full stop: they are {}", in_quotes(field.name),
+        "in column {}, {} differ only by case or spelling: they are {}", in_quotes(field.name),
         name_list(alike), keep_case ? "kept apart" : "matched, unless data.categorical lists the column"));
   }
   return values;

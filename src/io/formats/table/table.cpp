@@ -17,9 +17,12 @@ void OriginFinder::add(double value) {
 }
 
 double OriginFinder::origin() const {
-  // Differences at the rounding of a double are noise, which single precision rightly removes.
-  const double spread = (most_ - least_) / std::abs(least_);
-  return spread > 1e-14 && spread < 1e-3 ? least_ : 0;
+  // Differences at the rounding of a double are noise, and so are tiny ones at the rounding of a float. Left
+  // as they are, they make a constant column.
+  const double range = most_ - least_;
+  const double spread = range / std::abs(least_);
+  const bool noise = spread <= 1e-14 || (spread < 1e-6 && range < 1e-4);
+  return !noise && spread < 1e-3 ? least_ : 0;
 }
 
 void FloatBuffer::resize(Index size) {

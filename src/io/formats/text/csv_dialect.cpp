@@ -87,6 +87,42 @@ bool could_separate_thousands(std::string_view number, char mark) {
   return at >= 1 && at <= 3 && number.size() == at + 4 && number[0] != '0';
 }
 
+/// The numbers of a sample that hold one of the two marks.
+struct MarkEvidence {
+  Index sure = 0;
+  std::string_view doubtful;  ///< the first in which it could separate thousands
+  Index doubtful_line = 0;
+};
+
+/// Points, and commas. A point is in doubt only between semicolons, which go with decimal commas.
+std::pair<MarkEvidence, MarkEvidence> count_marks(const CsvSample& sample) {
+  MarkEvidence points;
+  MarkEvidence commas;
+  for (const CsvRecord& record : sample.records) {
+    for (const std::string_view cell : record.cells) {
+      const std::size_t at = cell.find_first_of(".,");
+      if (at == std::string_view::npos || !as_number(cell, cell[at])) continue;
+      const bool comma = cell[at] == ',';
+      MarkEvidence& evidence = comma ? commas : points;
+      if (!(comma || sample.delimiter == ';') || !could_separate_thousands(cell, cell[at])) {
+        ++evidence.sure;
+      } else if (evidence.doubtful.empty()) {
+        evidence = {evidence.sure, cell, record.line};
+      }
+    }
+    if (points.sure > commas.sure + 1000) break;
+  }
+  return {points, commas};
+}
+
+[[noreturn]] void refuse_doubtful_mark(const ReadRequest& request, const MarkEvidence& evidence,
+                                       std::string_view mark) {
+  throw InputError(
+      fmt::format("{0}:{1}: in {2}, the {3} could be a decimal mark or separate thousands. Set "
+                  "data.decimal={3}, or save the numbers without separators",
+                  request.path.string(), evidence.doubtful_line, in_quotes(evidence.doubtful), mark));
+}
+
 }  // namespace
 
 MissingWords::MissingWords(std::span<const std::string> words) {
@@ -116,29 +152,16 @@ CsvSample sample_csv(std::string_view text, const ReadRequest& request) {
 
 char find_decimal_mark(const CsvSample& sample, const ReadRequest& request) {
   if (request.options.decimal) return request.options.decimal == Decimal::comma ? ',' : '.';
-  Index points = 0;
-  Index commas = 0;
-  std::optional<std::pair<Index, std::string_view>> doubtful;
-  for (const CsvRecord& record : sample.records) {
-    for (const std::string_view cell : record.cells) {
-      if (cell.find(',') != std::string_view::npos && as_number(cell, ',')) {
-        if (!could_separate_thousands(cell, ',')) ++commas;
-        if (!doubtful) doubtful.emplace(record.line, cell);
-      } else if (cell.find('.') != std::string_view::npos && as_number(cell)) {
-        ++points;
-      }
-    }
-    if (points > commas + 1000) break;
-  }
-  if (points + commas > 0) return commas > points ? ',' : '.';
+  const auto [points, commas] = count_marks(sample);
+  if (points.sure + commas.sure > 0) return commas.sure > points.sure ? ',' : '.';
   const bool trained_on_commas = request.schema != nullptr && request.schema->layout.decimal_comma;
-  if (!doubtful) return trained_on_commas && sample.delimiter != ',' ? ',' : '.';
+  if (!points.doubtful.empty()) {
+    if (request.schema != nullptr && !trained_on_commas) return '.';
+    refuse_doubtful_mark(request, points, "point");
+  }
+  if (commas.doubtful.empty()) return trained_on_commas && sample.delimiter != ',' ? ',' : '.';
   if (sample.delimiter == ';' || trained_on_commas) return ',';
-  throw InputError(
-      fmt::format("{}:{}: in {}, the comma could be a decimal mark or separate thousands. Set "
-                  "data.decimal=comma, or save the "
-                  "numbers without separators",
-                  request.path.string(), doubtful->first, in_quotes(doubtful->second)));
+  refuse_doubtful_mark(request, commas, "comma");
 }
 
 }  // namespace ilsvm

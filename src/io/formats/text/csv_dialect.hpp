@@ -41,7 +41,7 @@ struct CsvSample {
 /// Splits the text with the delimiter that gives its records the most even width.
 CsvSample sample_csv(std::string_view text, const ReadRequest& request);
 
-/// '.' or ','. Throws where a comma could as well separate thousands.
+/// '.' or ','. Throws where the mark could as well separate thousands.
 char find_decimal_mark(const CsvSample& sample, const ReadRequest& request);
 
 struct CsvStart {

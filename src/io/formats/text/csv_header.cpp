@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "ilsvm/error.hpp"
 #include "io/formats/names.hpp"
@@ -139,14 +140,29 @@ class HeaderFinder {
            (cells.size() >= 2 && (cells.size() < width_ || std::ranges::any_of(below(r), has_fraction)));
   }
 
+  bool repeats_training_header(std::size_t r) const {
+    const Schema* schema = request_.schema;
+    return schema != nullptr && !schema->layout.numbered &&
+           std::ranges::equal(records_[r].cells, schema->layout.columns);
+  }
+
+  bool has_known_category(std::size_t r) const {
+    if (request_.schema == nullptr) return false;
+    const std::set<std::string_view> cells(records_[r].cells.begin(), records_[r].cells.end());
+    return std::ranges::any_of(request_.schema->columns, [&](const Column& column) {
+      return std::ranges::any_of(column.categories,
+                                 [&](const std::string& name) { return cells.contains(name); });
+    });
+  }
+
   /// Words above columns of numbers; or, in a table of words, words that do not recur below.
   bool looks_like_header(std::size_t r) const {
-    if (counts_columns(r)) return true;
+    if (counts_columns(r) || repeats_training_header(r)) return true;
     const auto& cells = records_[r].cells;
     const std::size_t shift = cells.size() + 1 == width_ ? 1 : 0;
     Index words_above_numbers = 0;
     Index numbers = 0;
-    bool recurs = false;
+    bool recurs = has_known_category(r);
     for (std::size_t j = 0; j < cells.size(); ++j) {
       Index lead_of_numbers = 0;
       for (const CsvRecord& record : below(r)) {

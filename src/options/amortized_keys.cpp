@@ -17,6 +17,12 @@ std::vector<Key> amortized_keys(AmortizedOptions& options) {
        {.most = 100}},
       {"amortized.expected_loss", &options.expected_loss,
        "Train on the loss's expectation over q(Z) in place of the loss of the expected score."},
+      {"amortized.self_training",
+       &options.self_training,
+       "The weight, beside the labelled rows' 1, of unlabelled rows with the classes that the model gives "
+       "them. A regulariser outside the objective. auto: 1 when most rows lack a label and pilot fits are "
+       "accurate.",
+       {.most = 100}},
       {"amortized.final_svm", &options.final_svm,
        "End by solving the SVM subproblem exactly on the learned features."},
   };

@@ -29,7 +29,8 @@ Options without_pilots(Options options) {
                    .initial_truncation = 32,
                    .multiclass = Multiclass::weston_watkins,
                    .append_inputs = false};
-  options.amortized = {.rate = 1, .jitter = 0.2, .expected_loss = true, .final_svm = false};
+  options.amortized = {
+      .rate = 1, .jitter = 0.2, .expected_loss = true, .self_training = 0, .final_svm = false};
   return options;
 }
 

@@ -13,6 +13,7 @@ struct AmortizedOptions {
   std::optional<double> jitter;
 
   std::optional<bool> expected_loss;
+  std::optional<double> self_training;
   std::optional<bool> final_svm;
 };
 

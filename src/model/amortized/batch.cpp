@@ -52,10 +52,12 @@ Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Ind
   Random(seed, "noise table").fill_normal(normals_);
 }
 
-void Batch::load(std::span<const Index> margin_rows, std::span<const Index> model_rows, Random& random) {
-  margin_count_ = std::ssize(margin_rows);
-  rows_.assign(margin_rows.begin(), margin_rows.end());
-  rows_.insert(rows_.end(), model_rows.begin(), model_rows.end());
+void Batch::load(const BatchRows& rows, Random& random) {
+  first_guessed_ = std::ssize(rows.labelled);
+  margin_count_ = first_guessed_ + std::ssize(rows.guessed);
+  rows_.clear();
+  for (const auto part : {rows.labelled, rows.guessed, rows.model})
+    rows_.insert(rows_.end(), part.begin(), part.end());
   lengths_.resize(size());
   for (Index i = 0; i < size(); ++i) lengths_[i] = all_lengths_->standardised(rows_[i]);
   input_noise_.resize(margin_count_);
@@ -65,7 +67,18 @@ void Batch::load(std::span<const Index> margin_rows, std::span<const Index> mode
     input_noise_[i] = places / kNoisePlaces;
     feature_noise_[i] = places % kNoisePlaces;
   }
-  inputs_->sparse() ? load_sparse() : load_dense();
+  if (inputs_->sparse()) return load_sparse();
+  load_dense();
+  mix_guessed_rows(random);
+}
+
+void Batch::mix_guessed_rows(Random& random) {
+  const float kShare = 0.35F;
+  std::vector<float> other(first_guessed_ < margin_count_ ? dense_.cols() : 0);
+  for (Index i = first_guessed_; i < margin_count_; ++i) {
+    inputs_->read(random.below(inputs_->rows()), other);
+    add_scaled(i % 2 == 0 ? kShare : -kShare, other, dense_.row(i));
+  }
 }
 
 void Batch::load_dense() {

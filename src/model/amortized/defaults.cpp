@@ -32,6 +32,7 @@ constexpr Regime kKernel{0.6, 0.15, 0.05, true};  // the features hardly move, a
 constexpr std::array kRegimes{kSharp, kMild, kNoisy, kKernel};
 
 constexpr Index kPilotRows = 4000;
+constexpr double kClearClasses = 0.75;  // of held-out accuracy
 
 double inputs_in_a_row(const Inputs& inputs) {
   // A stored value of a sparse row costs about as much as this many of a dense one.
@@ -69,6 +70,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
                        .rate = regime.rate,
                        .jitter = regime.jitter,
                        .expected_loss = regime.expected_loss,
+                       .self_training = 0,
                        .final_svm = false};
   return options;
 }
@@ -107,11 +109,27 @@ Options label_free(const Training& training) {
   return options;
 }
 
+/// Where most rows have one likely class, the paper's form is safe and a little more accurate,
+/// and the model's own answers are good enough to learn from.
+void use_clear_classes(const Training& training, Index rows, Options& options) {
+  options.model.multiclass = Multiclass::crammer_singer;
+  if (training.inputs.rows() < 3 * rows || training.margin.targets().tasks > 0) return;
+
+  options.amortized.self_training = 1;
+  options.amortized.expected_loss = true;
+  options.amortized.rate = 1;
+  options.amortized.jitter = 0.3;
+  *options.model.initial_truncation *= 2;
+  *options.inference.iterations =
+      std::max<Index>(*options.inference.iterations, 4000 * *options.amortized.batch / rows);
+}
+
 bool decided_by_user(const Options& given) {
   const ModelOptions& model = given.model;
   const AmortizedOptions& own = given.amortized;
   return model.C && model.beta && (model.truncation || model.initial_truncation) && model.append_inputs &&
-         model.multiclass && own.rate && own.jitter && own.expected_loss && own.final_svm;
+         model.multiclass && own.rate && own.jitter && own.expected_loss && own.self_training &&
+         own.final_svm;
 }
 
 }  // namespace
@@ -128,12 +146,14 @@ Options amortized_defaults(const Training& training) {
   for (const Regime& regime : kRegimes) candidates.push_back(pilot_options(training, pilots.rows(), regime));
   std::vector<double> qualities = pilots.try_amortized(candidates);
   // The sharp regime does great harm where it is wrong, so it must win by more than luck would give it.
-  qualities.front() -= 0.2 / std::sqrt(static_cast<double>(pilots.held_out_rows()));
+  const double luck = 0.2 / std::sqrt(static_cast<double>(pilots.held_out_rows()));
+  qualities.front() -= luck;
   const auto best = std::ranges::max_element(qualities);
   const double more_rows = std::max(1.0, static_cast<double>(rows) / kPilotRows);
   const Regime regime = kRegimes[best - qualities.begin()].for_more_rows(more_rows);
 
   CostChoice linear = pilots.try_linear();
+  linear.quality -= luck / 2;  // it is the best of many values of C, on the rows that score it
   double quality = *best;
   if (linear.quality > quality && rows > kPilotRows) {
     // Few rows flatter a linear model, so it must win again on all of them.
@@ -144,8 +164,8 @@ Options amortized_defaults(const Training& training) {
   if (linear.quality > quality) return nearly_linear(training, rows, linear.C);
 
   Options options = sized(training, rows, regime);
-  // Where most rows have one likely class, the paper's form is safe and a little more accurate.
-  if (quality > 0.75 && rows > kPilotRows) options.model.multiclass = Multiclass::crammer_singer;
+  if (training.margin.targets().problem == Problem::multiclass && quality > kClearClasses)
+    use_clear_classes(training, rows, options);
   return options;
 }
 

@@ -5,11 +5,12 @@
 
 namespace ilsvm {
 
-Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin, HeadShape shape,
-                 bool expected_loss)
+Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin,
+                 const Guesses& guesses, HeadShape shape, bool expected_loss)
     : inputs_(&inputs),
       lengths_(&lengths),
       margin_(&margin),
+      guesses_(&guesses),
       shape_(shape),
       expected_loss_(expected_loss),
       bias_(shape, 1),
@@ -54,7 +55,11 @@ double Network::score_margin_rows(const Batch& batch, float weight) {
     }
     double loss = 0;
     for (Index i = part.begin; i < part.end; ++i) {
-      loss += margin_->gradient(rows[i], scores.row(i - part.begin), score_slopes_.row(i));
+      if (i < batch.first_guessed()) {
+        loss += margin_->gradient(rows[i], scores.row(i - part.begin), score_slopes_.row(i));
+      } else {
+        guesses_->gradient(rows[i], scores.row(i - part.begin), score_slopes_.row(i));
+      }
       for (float& slope : score_slopes_.row(i)) slope *= weight;
     }
     return loss;

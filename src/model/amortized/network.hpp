@@ -6,6 +6,7 @@
 #include "model/amortized/encoder.hpp"
 #include "model/amortized/feature_block.hpp"
 #include "model/amortized/generative_model.hpp"
+#include "model/amortized/guesses.hpp"
 
 namespace ilsvm {
 
@@ -26,23 +27,24 @@ struct StepRates {
 /// What minibatch steps train: the encoder and the classifier, which form a network with one sigmoid layer.
 class Network {
  public:
-  Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin, HeadShape shape,
-          bool expected_loss);
+  Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin, const Guesses& guesses,
+          HeadShape shape, bool expected_loss);
 
   Index features() const { return blocks_.empty() ? 0 : blocks_.back().features().end; }
   /// Adds features whose classifier weights are zero, so no score changes.
   void grow(Index count, Index seed);
 
   /// Runs the batch forwards and back, and hands each block's gradient to `use`, on the block's thread.
-  /// Returns the sum of the margin rows' losses. The batch loses the rows that have no gradient.
+  /// Returns the sum of the labelled rows' losses. The batch loses the rows that have no gradient.
   double differentiate(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                        const std::function<void(Index, const BlockGradient&)>& use);
-  /// One step of Adam. Returns the sum of the margin rows' losses.
+  /// One step of Adam. Returns the sum of the labelled rows' losses.
   double descend(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
                  const StepRates& rates);
 
   SigmoidEncoder encoder() const;
   Classifier classifier() const;
+  Learned learned() const { return {std::make_shared<const SigmoidEncoder>(encoder()), classifier()}; }
   double prior_term() const;
   std::vector<FeatureBlock>& blocks() { return blocks_; }
 
@@ -59,6 +61,7 @@ class Network {
   const Inputs* inputs_;
   const RowLengths* lengths_;
   const Margin* margin_;
+  const Guesses* guesses_;
   HeadShape shape_;
   bool expected_loss_;
   std::vector<FeatureBlock> blocks_;

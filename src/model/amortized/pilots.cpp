@@ -56,8 +56,7 @@ Learned run_pilot(const Inputs& inputs, const Margin& margin, const Options& opt
     progress.poll("choosing defaults");
     trainer.run_epoch(epoch);
   }
-  return {std::make_shared<const SigmoidEncoder>(trainer.network().encoder()),
-          trainer.network().classifier()};
+  return trainer.network().learned();
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kRefreshes = 8;
+constexpr Index kGuessesForEachLabel = 2;
 
 HeadShape head_shape(const Margin& margin, const Options& options) {
   const Index tasks = margin.targets().tasks;
@@ -32,7 +33,9 @@ Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& opti
       steps_in_epoch_(block_count(margin_rows_.empty() ? inputs.rows() : std::ssize(margin_rows_),
                                   *options.amortized.batch)),
       growth_(starting_features(options), total_steps()),
-      network_(inputs, lengths_, margin, head_shape(margin, options), *options.amortized.expected_loss),
+      guesses_(margin, margin_rows_.empty() ? 0 : *options.amortized.self_training / kGuessesForEachLabel),
+      network_(inputs, lengths_, margin, guesses_, head_shape(margin, options),
+               *options.amortized.expected_loss),
       model_(inputs, options),
       batch_(inputs, lengths_, *options.amortized.jitter, kMostGrowth * starting_features(options),
              options.seed) {
@@ -56,7 +59,7 @@ StepWeights Trainer::weights_for(const Batch& batch) const {
   const double model = *options_->model.beta * static_cast<double>(inputs_->rows()) * model_share * unit;
   // Adam ignores a common factor, and this one keeps extreme settings within single precision.
   const double common = 1 / std::max({1.0, model, unit});
-  return {static_cast<float>(common / static_cast<double>(batch.margin_rows().size())),
+  return {static_cast<float>(common / static_cast<double>(batch.first_guessed())),
           static_cast<float>(common * model), static_cast<float>(common * unit)};
 }
 
@@ -76,6 +79,10 @@ double Trainer::run_epoch(Index epoch) {
   std::vector<Index> order = margin_rows_;
   random.shuffle(order);
   const Index refresh_period = block_count(total_steps(), margin_rows_.empty() ? 4 * kRefreshes : kRefreshes);
+  // Guesses wait until the labelled rows have taught the model something.
+  if (guesses_.possible() && epoch > *options_->inference.iterations / 8) {
+    guesses_.renew(*inputs_, network_.learned(), kGuessesForEachLabel * std::ssize(order), random);
+  }
   std::vector<Index> model_rows;
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
@@ -85,11 +92,13 @@ double Trainer::run_epoch(Index epoch) {
     if (grows || step % refresh_period == 0) model_.refresh(network_.encoder());
     model_rows.resize(step % model_period_ == 0 ? model_batch_ : 0);
     for (Index& row : model_rows) row = random.below(inputs_->rows());
-    const Index first = i * std::ssize(order) / steps_in_epoch_;
-    const Index last = (i + 1) * std::ssize(order) / steps_in_epoch_;
-    batch_.load(std::span(order).subspan(first, last - first), model_rows, random);
+    const auto share_of = [&](std::span<const Index> rows) {
+      const Index first = i * std::ssize(rows) / steps_in_epoch_;
+      return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
+    };
+    batch_.load({share_of(order), share_of(guesses_.rows()), model_rows}, random);
     const double step_loss = network_.descend(batch_, model_, weights_for(batch_), rates_at(step));
-    growth_.add_loss(step_loss, last - first);
+    growth_.add_loss(step_loss, batch_.first_guessed());
     loss += step_loss;
   }
   return loss;

@@ -43,6 +43,7 @@ class Trainer {
   Index model_batch_;
 
   Growth growth_;
+  Guesses guesses_;
   Network network_;
   GenerativeModel model_;
   Batch batch_;

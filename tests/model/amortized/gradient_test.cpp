@@ -28,7 +28,8 @@ TEST_CASE("The amortized gradients agree with finite differences") {
                       std::vector(kInputs, 1.5F));
   const RowLengths lengths(inputs);
 
-  Network network(inputs, lengths, margin, {3, tasks, tasks > 0 ? 4.0F : 1.0F}, expected_loss);
+  const Guesses guesses(margin, 0);
+  Network network(inputs, lengths, margin, guesses, {3, tasks, tasks > 0 ? 4.0F : 1.0F}, expected_loss);
   network.grow(4, 0);
   network.grow(3, 0);
   for (FeatureBlock& block : network.blocks()) {
@@ -43,7 +44,7 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   Batch batch(inputs, lengths, 0.3, network.features(), 0);
   const auto load = [&] {
     Random random(0, "gradient batch");
-    batch.load(rows, rows, random);
+    batch.load({rows, {}, rows}, random);
   };
 
   // The model's part goes through the stored encoder and the mean-field energy, which training never calls.

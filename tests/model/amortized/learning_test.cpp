@@ -52,6 +52,17 @@ TEST_CASE("The amortized objective falls, and the truncation grows only while a 
         32);  // 64 if it doubled twice
 }
 
+TEST_CASE("Self-training lets unlabelled rows place the boundary") {
+  Dataset data = test::blobs(1000, 60, 2, 3);
+  data.targets = data.targets.select(std::vector<Index>{0, 1, 2, 3, 4, 5, 6, 7}).with_unlabelled(992);
+  const Dataset unseen = test::blobs(2000, 60, 2, 3, 1);
+  const auto accuracy = [&](double weight) {
+    const Model model = fit(data, {.model = {.beta = 1e-9}, .amortized = {.self_training = weight}}).model;
+    return evaluate(unseen.targets, model.predict(unseen.rows)).find("accuracy").value();
+  };
+  CHECK(accuracy(1) > accuracy(0) + 0.02);
+}
+
 TEST_CASE("Dropping dead and duplicate features leaves the scores as they were") {
   const Inputs inputs(Rows(test::normal_matrix(200, 3, 1)));
   SigmoidEncoder encoder(test::normal_matrix(3, 6, 2), Matrix<float>(2, 6));

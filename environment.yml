@@ -1,0 +1,29 @@
+# Everything that the build needs, for systems without apt. docs/cpp.md has the commands.
+name: ilsvm
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.22
+  - ninja
+  - pkg-config
+  - cli11
+  - eigen=3.4
+  - fast_float
+  - fmt=9
+  - icu
+  - libarchive
+  - libboost-headers
+  - libcurl
+  - libmatio
+  - libpng
+  - nlohmann_json
+  - onednn=*=omp*
+  - openssl
+  - pugixml
+  - yaml-cpp
+  - zlib
+  - python>=3.10
+  - pip

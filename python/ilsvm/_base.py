@@ -1,0 +1,150 @@
+"""What the estimators share."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Bunch
+
+from . import _core
+from ._inputs import RowReader, Schema, column_names, read_training_rows
+from ._messages import warn
+from ._settings import setting, thread_limit, to_options, to_parameters
+from ._targets import Answers, new_tasks, row_weights, training_tasks
+
+Auto = Literal["auto"] | None
+AnyEstimator = TypeVar("AnyEstimator", bound="Estimator")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    model_type: str | None = setting("model.type")
+    method: str | None = setting("inference.method")
+    alpha: float | Auto = setting("model.alpha")
+    truncation: int | Auto = setting("model.truncation")
+    scale: str | None = setting("preprocess.scale")
+    axes: int | str | None = setting("preprocess.axes")
+    max_iter: int | Auto = setting("inference.iterations")
+    tol: float | Auto = setting("inference.tolerance")
+    random_state: int | np.random.RandomState | None = setting("seed")
+    n_jobs: int | None = setting("threads")
+    options: dict[str, Any] | None = None
+
+    def transform(self, X: Any) -> NDArray[np.float32]:
+        """The latent features of each row."""
+        return self._fitted.transform(self._read(X), thread_limit(self.n_jobs))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a model file, for `ilsvm.load_model` and for the `ilsvm` program."""
+        self._fitted.save(path)
+
+    @property
+    def posterior_(self) -> Bunch:
+        """stick_a, stick_b, usage and loadings for each feature; the classifier's weights; and `learned`."""
+        return Bunch(**self._fitted.posterior())
+
+    @property
+    def components_(self) -> NDArray[np.float32]:
+        """A row for each latent feature: its direction, in the units of the inputs."""
+        return self._fitted.input_loadings()
+
+    @property
+    def options_(self) -> dict[str, Any]:
+        """Every config key of the fit, with the values that were derived for `auto`."""
+        return self._fitted.options().values()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+    @property
+    def _fitted(self) -> _core.Model:
+        if not hasattr(self, "_model"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+        return self._model
+
+    @property
+    def _n_features_out(self) -> int:
+        posterior = self.posterior_
+        is_linear = self.options_["model.type"] == "svm"
+        return int(posterior.weights.shape[1] if is_linear else len(posterior.usage))
+
+    @classmethod
+    def _from_model(cls: type[AnyEstimator], model: _core.Model) -> AnyEstimator:
+        estimator = cls(**to_parameters(cls, model.options()))
+        estimator._adopt(model, None)
+        return estimator
+
+    def _read(self, X: Any) -> _core.Rows:
+        return self._reader.read(X, thread_limit(self.n_jobs))
+
+    def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
+        """Changes nothing in the estimator unless the fit succeeds."""
+        options = to_options(self)
+        rows, inputs = read_training_rows(X, options.threads)
+        tasks, task_names = training_tasks(task)
+        answers = answers or Answers(np.empty((rows.rows, 0)), {})
+        schema = {**inputs, **answers.schema, **task_names}
+        data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
+        result = _core.fit(data, options)
+        self._adopt(result["model"], answers)
+        self.trace_: dict[str, NDArray[Any]] = result["trace"]
+        self.n_iter_: int = len(self.trace_["iteration"])
+        self.n_active_features_: int = result["active_features"]
+        self.termination_: str = result["termination"]
+        warn(result["warnings"])
+
+    def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
+        """`answers` is None for a model from a file."""
+        self._model = model
+        self._schema: Schema = model.schema()
+        self._reader = RowReader(self._schema, type(self).__name__)
+        self._note_features(self._reader.names, self._reader.width)
+
+    def _note_features(self, names: list[str] | None, count: int) -> None:
+        self.n_features_in_ = count
+        if names is not None:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class SupervisedEstimator(Estimator):
+    C: float | Auto = setting("model.C")
+    beta: float | Auto = setting("model.beta")
+    loss: str | None = setting("model.loss")
+    task_column: str | None = None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def _require_y(self, y: Any) -> Any:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        return y
+
+    def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
+        names = column_names(X)
+        if self.task_column is not None:
+            if task is not None:
+                raise ValueError("give task or task_column, not both")
+            if names is None or self.task_column not in names:
+                raise ValueError(f"task_column is {self.task_column!r}, but X is no frame with that column")
+            X, task = X[[name for name in names if name != self.task_column]], X[self.task_column]
+        super()._fit(X, answers, sample_weight, task)
+        if names is not None:
+            self._note_features(names, len(names))
+
+    def _arguments(self, X: Any, task: Any) -> tuple[_core.Rows, list[int], int | None]:
+        """What the model's methods take."""
+        return self._read(X), new_tasks(X, task, self._schema), thread_limit(self.n_jobs)

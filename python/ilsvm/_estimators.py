@@ -1,0 +1,144 @@
+"""The five estimators."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils.metaestimators import available_if
+
+from . import _core
+from ._base import Auto, Estimator, SupervisedEstimator
+from ._names import values_of
+from ._settings import describe_parameters, setting, to_options
+from ._targets import Answers, class_answers, regression_answers
+
+Class = TypeVar("Class", bound=type)
+AnyClassifier = TypeVar("AnyClassifier", bound="ILSVMClassifier")
+AnyRegressor = TypeVar("AnyRegressor", bound="ILSVMRegressor")
+
+
+def _documented(kind: Class) -> Class:
+    kind.__doc__ = f"{inspect.cleandoc(kind.__doc__ or '')}\n\n{describe_parameters(kind)}"
+    if hasattr(kind, "task_column"):
+        kind.__doc__ += "\ntask_column : text\n    The column of the frame X that names each row's task."
+    return kind
+
+
+def _has_probabilities(classifier: "ILSVMClassifier") -> bool:
+    fitted = hasattr(classifier, "options_")
+    if classifier.probability or (fitted and classifier.options_["model.probabilities"]):
+        return True
+    if classifier.options and to_options(classifier).values()["model.probabilities"]:
+        return True
+    raise AttributeError("predict_proba needs a fit with probability=True")
+
+
+@_documented
+@dataclass(kw_only=True, repr=False, eq=False)
+class ILSVMClassifier(ClassifierMixin, SupervisedEstimator):
+    """An infinite latent SVM for classes or a matrix of labels. None leaves a parameter at its default."""
+
+    multiclass: str | None = setting("model.multiclass")
+    class_weight: dict[Any, float] | str | None = setting("model.class_weights")
+    thresholds: str | None = setting("model.thresholds")
+    probability: bool | None = setting("model.probabilities")
+
+    def fit(
+        self: AnyClassifier, X: Any, y: Any, sample_weight: Any = None, task: Any = None
+    ) -> AnyClassifier:
+        """y has a class for each row, or 0 or 1 for each row and label. None and NaN mark missing answers."""
+        self._fit(X, class_answers(self._require_y(y)), sample_weight, task)
+        return self
+
+    def predict(self, X: Any, task: Any = None) -> NDArray[Any]:
+        """The class of each row, or 0 or 1 for each row and label."""
+        numbers = self._fitted.predict(*self._arguments(X, task)).astype(np.intp)
+        return self._labels[numbers if self._multilabel else numbers[:, 0]]
+
+    def decision_function(self, X: Any, task: Any = None) -> NDArray[np.float64]:
+        """A column of scores for each of `classes_`. With two classes, a vector of the second's."""
+        scores = self._fitted.scores(*self._arguments(X, task))[:, self._order]
+        return scores[:, 1] if len(self.classes_) == 2 and not self._multilabel else scores
+
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any, task: Any = None) -> NDArray[np.float64]:
+        """A column of calibrated probabilities for each of `classes_`."""
+        return self._fitted.probabilities(*self._arguments(X, task))[:, self._order]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> float:
+        """The share of rows that are answered rightly. With labels, a row counts only if all are right."""
+        return float(accuracy_score(y, self.predict(X, task), sample_weight=sample_weight))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
+        super()._adopt(model, answers)
+        self._multilabel = self._schema["problem"] == "multilabel"
+        if answers is not None and answers.labels is not None:
+            self._labels = answers.labels
+        else:
+            self._labels = np.array([0, 1]) if self._multilabel else values_of(self._schema["classes"])
+        # scikit-learn expects sorted classes, and a file may declare them in any order.
+        classes = np.arange(len(self._schema["targets"])) if self._multilabel else self._labels
+        self._order = np.argsort(classes)
+        self.classes_ = classes[self._order]
+
+
+@_documented
+@dataclass(kw_only=True, repr=False, eq=False)
+class ILSVMRegressor(RegressorMixin, SupervisedEstimator):
+    """An infinite latent SVM for one or more amounts. None leaves a parameter at its default."""
+
+    epsilon: float | Auto = setting("model.epsilon")
+
+    def fit(self: AnyRegressor, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> AnyRegressor:
+        """y is a vector, or has a column for each target. NaN marks a missing answer."""
+        self._fit(X, regression_answers(self._require_y(y)), sample_weight, task)
+        return self
+
+    def predict(self, X: Any, task: Any = None) -> NDArray[np.float64]:
+        """The amounts, shaped as y was."""
+        amounts = self._fitted.predict(*self._arguments(X, task))
+        return amounts[:, 0] if self._flat else amounts
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> float:
+        """The coefficient of determination."""
+        return float(r2_score(y, self.predict(X, task), sample_weight=sample_weight))
+
+    def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
+        super()._adopt(model, answers)
+        self._flat = answers.flat if answers else len(self._schema["targets"]) == 1
+
+
+@_documented
+@dataclass(kw_only=True, repr=False, eq=False)
+class MultiTaskILSVMClassifier(ILSVMClassifier):
+    """MT-iLSVM: labels, or the tasks that rows belong to, share one latent projection of the inputs."""
+
+    model_type: str | None = setting("model.type", "mt-ilsvm")
+
+
+@_documented
+@dataclass(kw_only=True, repr=False, eq=False)
+class MultiTaskILSVMRegressor(ILSVMRegressor):
+    """MT-iLSVM: targets, or the tasks that rows belong to, share one latent projection of the inputs."""
+
+    model_type: str | None = setting("model.type", "mt-ilsvm")
+
+
+@_documented
+@dataclass(kw_only=True, repr=False, eq=False)
+class IndianBuffetFeatures(Estimator):
+    """Latent features under an Indian buffet prior, learned without answers."""
+
+    def fit(self, X: Any, y: Any = None) -> "IndianBuffetFeatures":
+        """y is ignored."""
+        self._fit(X, None)
+        return self

@@ -1,0 +1,94 @@
+"""y, sample weights and tasks, as the library takes them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from . import _core
+from ._inputs import Schema, column_names
+from ._messages import warn
+from ._names import names_of, number_values
+
+
+@dataclass
+class Answers:
+    values: NDArray[np.float64]  # a column for each target; NaN where a row has no answer
+    schema: Schema
+    labels: NDArray[Any] | None = None  # what each number in `values` stands for
+    flat: bool = False  # whether predictions are one-dimensional
+
+
+def class_answers(y: Any) -> Answers:
+    """Classes from a vector, or labels from a matrix of 0 and 1."""
+    given = y.toarray() if sparse.issparse(y) else np.asarray(y)
+    if given.ndim == 2 and given.shape[1] > 1:
+        values = check_array(given, dtype=np.float64, ensure_all_finite="allow-nan", input_name="y")
+        labels = np.array([0, 1], dtype=given.dtype if given.dtype.kind in "fiub" else int)
+        return Answers(values, {"problem": "multilabel", "targets": _target_names(y)}, labels)
+    if given.ndim != 1:
+        given = column_or_1d(given, warn=True)
+    classes, places = number_values(y if isinstance(y, list) and np.ndim(y) == 1 else given)
+    check_classification_targets(classes.repeat(2))  # repeated, or it would warn that every row is a class
+    schema = {"problem": "multiclass", "targets": _target_names(y), "classes": names_of(classes)}
+    return Answers(np.where(places < 0, np.nan, places)[:, np.newaxis], schema, classes, flat=True)
+
+
+def regression_answers(y: Any) -> Answers:
+    values = check_array(y, dtype=np.float64, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y")
+    schema = {"problem": "regression", "targets": _target_names(y)}
+    return Answers(values.reshape(len(values), -1), schema, flat=values.ndim == 1)
+
+
+def row_weights(sample_weight: Any) -> list[float]:
+    if sample_weight is None:
+        return []
+    weights = check_array(sample_weight, dtype=np.float64, ensure_2d=False, input_name="sample_weight")
+    if weights.ndim != 1:
+        raise ValueError("sample_weight must have one dimension")
+    return list(weights.tolist())
+
+
+def training_tasks(task: Any) -> tuple[list[int], Schema]:
+    if task is None:
+        return [], {}
+    tasks, places = number_values(_task_vector(task))
+    return list(places.tolist()), {"tasks": names_of(tasks), "task_column": _name(task) or "task"}
+
+
+def new_tasks(X: Any, task: Any, schema: Schema) -> list[int]:
+    """Each row's place among the model's tasks, from `task` or else from the frame's task column."""
+    if not schema["tasks"]:
+        if task is not None:
+            raise ValueError("task is given, but the model was fitted without tasks")
+        return []
+    if task is None:
+        if schema["task_column"] not in (column_names(X) or []):
+            raise ValueError(
+                f"the model has tasks: pass task, or a frame with the column {schema['task_column']!r}. "
+                "In a pipeline or a search, set task_column"
+            )
+        task = X[schema["task_column"]]
+    places = _core.match_words(names_of(_task_vector(task)), schema["tasks"])
+    if unseen := places.count(-1):
+        warn([f"{unseen} of the rows have no task seen in training, and get what all tasks have in common"])
+    return places
+
+
+def _task_vector(task: Any) -> Any:
+    if np.ndim(task) != 1 or len(task) == 0:
+        raise ValueError("task must be a vector with an entry for each row")
+    return task
+
+
+def _name(series: Any) -> str:
+    name = getattr(series, "name", None)
+    return name if isinstance(name, str) else ""
+
+
+def _target_names(y: Any) -> list[str]:
+    return column_names(y) or ([_name(y)] if _name(y) else [])

@@ -148,21 +148,22 @@ TEST_CASE("a target at the edge of what is possible is reached, and a repeated c
 TEST_CASE("ten moments, which are nearly collinear, are matched") {
   constexpr Index kModels = 2000;
   const bool hard = GENERATE(true, false);
+  const double waves = GENERATE(2.0, 4.5);
   std::vector<double> wanted(kModels);
   for (Index m = 0; m < kModels; ++m)
-    wanted[m] = (1 + 0.9 * std::sin(4 * std::numbers::pi * m / kModels)) / kModels;
+    wanted[m] = (1 + 0.9 * std::sin(2 * waves * std::numbers::pi * m / kModels));
   FiniteProblem problem{std::vector<double>(kModels)};
   for (int power = 1; power <= 10; ++power) {
     Constraint moment{.loss = hard ? nullptr : make_loss("hinge"), .C = 100};
     for (Index m = 0; m < kModels; ++m)
       moment.values.push_back(std::pow(static_cast<double>(m) / kModels, power));
-    moment.target = mean_under(wanted, moment.values);
+    moment.target = mean_under(wanted, moment.values) / std::reduce(wanted.begin(), wanted.end());
     problem.constraints.push_back(std::move(moment));
   }
   const FinitePosterior result = solve_posterior(problem);
-  CAPTURE(hard, result.gap, result.violation);
+  CAPTURE(hard, waves, result.gap, result.violation);
   CHECK(result.converged);
-  CHECK(result.gap < (hard ? 1e-6 : 1e-8));  // the hard duals are so large that their rounding shows
+  CHECK(result.gap < 1e-8);
   CHECK(result.iterations < 40);
 }
 

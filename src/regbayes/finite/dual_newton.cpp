@@ -37,7 +37,7 @@ class DualNewton {
       idle = is_better ? 0 : idle + 1;
       if (is_better) best = now;
     }
-    best.converged = best.gap <= kAcceptedError + rounding(best) && best.violation <= kAcceptedError;
+    best.converged = best.gap <= kAcceptedError && best.violation <= kAcceptedError;
     return best;
   }
 

@@ -36,12 +36,22 @@ struct QuadraticModel {
     return length;
   }
 
+  /// A short distance for differences in a dual.
+  double reach(Index j) const { return 1e-6 * (std::abs(w[j]) + 1 / penalties[j].scale); }
+
   /// How readily a dual follows its slope: 1 where its conjugate is straight, and 0 on a bound or a kink.
   double freedom(Index j) const {
-    const double reach = 1e-6 * (std::abs(w[j]) + 1 / penalties[j].scale);
-    const double push = reach * hessian(j, j);
-    const double share = (coordinate_optimum(j, push) - coordinate_optimum(j, -push)) / (2 * reach);
+    const double push = reach(j) * hessian(j, j);
+    const double share = (coordinate_optimum(j, push) - coordinate_optimum(j, -push)) / (2 * reach(j));
     return share > 1 - 1e-8 ? 1 : share;
+  }
+
+  /// The model's slope in a dual whose conjugate is straight. Its coordinate step would tell this only to the
+  /// rounding of the dual, which collinear constraints make large and then magnify.
+  double straight_slope(Index j) const {
+    const double optimum = coordinate_optimum(j);
+    const Penalty& penalty = penalties[j];
+    return slope[j] - (penalty.conjugate(optimum + reach(j)) - penalty.conjugate(optimum)) / reach(j);
   }
 
   /// Newton's step towards the point where no coordinate step moves.
@@ -54,7 +64,8 @@ struct QuadraticModel {
     for (Index j = 0; j < size(); ++j) {
       for (Index k = 0; k < size(); ++k) system(j, k) = is_free(j) && is_free(k) ? hessian(j, k) : 0;
       system(j, j) = hessian(j, j) * (1 + 1e-14) / (is_free(j) ? freedoms[j] : 1);
-      if (is_free(j)) pull(j, 0) = system(j, j) * (coordinate_optimum(j) - w[j]);
+      if (!is_free(j)) continue;
+      pull(j, 0) = freedoms[j] == 1 ? straight_slope(j) : system(j, j) * (coordinate_optimum(j) - w[j]);
     }
     const Matrix<double> direction = solve_positive_definite(system, pull);
     return {direction.flat().begin(), direction.flat().end()};
@@ -91,12 +102,13 @@ std::vector<double> maximise_quadratic_model(std::vector<double> w, std::vector<
   QuadraticModel model{std::move(w), std::move(slope), hessian, penalties};
   const double negligible = 1e-20 * model.sweep();
   for (int round = 0; round < kMostRounds; ++round) {
-    for (int sweep = 0; sweep < kSweepsPerRound; ++sweep) {
-      if (model.sweep() <= negligible) return std::move(model.w);
-    }
+    // Sweeps also come to rest where their steps are lost in the duals' rounding, so a joint step follows.
+    bool at_rest = false;
+    for (int sweep = 0; sweep < kSweepsPerRound && !at_rest; ++sweep) at_rest = model.sweep() <= negligible;
     const std::vector<double> direction = model.joint_direction();
     double length = 1;
     while (length > kShortestStep && !model.try_step(direction, length)) length /= 2;
+    if (at_rest && (length == 1 || length <= kShortestStep)) break;
   }
   return std::move(model.w);
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <clocale>
 #include <system_error>
 
 #include "ilsvm/error.hpp"
@@ -18,6 +19,15 @@ constexpr std::size_t kReadBlockBytes = 1 << 18;
 // Past this size, a file may expand by this factor at most. Real data stays far below it.
 constexpr double kFreeExpansionBytes = 128e6;
 constexpr double kMostExpansion = 500;
+
+/// libarchive gives a zip's names in the thread's locale, and drops those that the locale cannot spell.
+int read_header_in_utf8(archive* reader, archive_entry** entry) {
+  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t before = uselocale(kUtf8);
+  const int status = archive_read_next_header(reader, entry);
+  uselocale(before);
+  return status;
+}
 
 /// Folders, and the hidden files that macOS adds to an archive.
 bool is_archive_clutter(archive_entry* entry, const std::string& name) {
@@ -61,7 +71,7 @@ ByteSource ByteSource::open_zip(const std::filesystem::path& path) { return {pat
 bool ByteSource::next_entry() {
   archive_entry* entry = nullptr;
   do {
-    const int status = archive_read_next_header(archive_.get(), &entry);
+    const int status = read_header_in_utf8(archive_.get(), &entry);
     ended_ = status == ARCHIVE_EOF;
     if (ended_) return false;
     if (status < ARCHIVE_WARN) fail();

@@ -3,6 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <clocale>
+
 namespace ilsvm::test {
 namespace {
 
@@ -34,7 +36,12 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
 std::string zipped(const Entries& entries) {
   archive* writer = archive_write_new();
   archive_write_set_format_zip(writer);
-  return packed(writer, entries);
+  // In this locale, names are marked as UTF-8, as Python and macOS mark them.
+  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t before = uselocale(kUtf8);
+  std::string bytes = packed(writer, entries);
+  uselocale(before);
+  return bytes;
 }
 
 std::string compressed(const std::string& filter, const std::string& bytes) {

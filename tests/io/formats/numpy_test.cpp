@@ -62,6 +62,9 @@ TEST_CASE_METHOD(DataFiles, ".npz arrays are found by their usual names, with th
   CHECK(shown(data.test.value().rows) == "3");
   CHECK(shown(data.test.value().targets.values) == "1");
 
+  CHECK(shown(load("set.npz", zipped({{"entrées.npy", inputs}, {"y.npy", labels}})).train.rows) == "1|2");
+  CHECK_REFUSED(load("set.npz", zipped({{"y.npy", labels}})), "data.inputs must say");
+
   const std::string odd =
       zipped({{"u.npy", inputs}, {"v.npy", npy_doubles("(2, 2)", {0, 1, 1, 1})}, {"t.npy", labels}});
   CHECK_REFUSED(load("set.npz", odd), "data.inputs must say");

@@ -82,8 +82,11 @@ std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request)
                                                       : arrays.find(wanted, {"train", "", "test"});
   if (!found.empty()) return found;
   std::vector<std::string> others = arrays.names();
-  std::erase_if(
-      others, [&](const std::string& name) { return std::ranges::count(request.options.target, name) > 0; });
+  const std::string usual_target = arrays.find(kTargetArrays, {"", "train", "test"});
+  std::erase_if(others, [&](const std::string& name) {
+    return request.options.target.empty() ? name == usual_target
+                                          : std::ranges::count(request.options.target, name) > 0;
+  });
   if (others.size() != 1) arrays.refuse("data.inputs must say which array holds the inputs");
   return others[0];
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "ilsvm/error.hpp"
+#include "io/formats/arrays/mat5_check.hpp"
 #include "io/formats/format.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/table/encoder.hpp"
@@ -76,6 +77,7 @@ const bool kReadersRegistered = [] {
   targets()["idx"] = {[](std::string_view bytes) { read_both(bytes, {.format = Format::idx}); }};
   targets()["npy"] = {parse_npy};
   targets()["npz"] = {[](std::string_view bytes) { read_both(bytes, {.format = Format::npz}); }};
+  targets()["mat5"] = {[](std::string_view bytes) { mat5_variable_is_sound(MemoryFile(bytes).path(), 0); }};
   return true;
 }();
 

@@ -50,6 +50,10 @@ TEST_CASE_METHOD(DataFiles, "a header is told from a row of data") {
   CHECK(csv("7,8,9\n3,4,1\n", {.target = {"-1"}, .header = true}).train.rows.rows() == 1);
   CHECK_REFUSED(csv("1,oops,2,cat\n3,4,5,dog\n", {.target = {"4"}}),
                 "data.csv:1: this row has both numbers and words");
+  const std::string spectra = "400,402,404,kind\n1,2,3,p\n3,1,2,q\n2,2,1,p\n";
+  CHECK_REFUSED(csv(spectra, {.target = {"-1"}}), "set data.header=true");
+  CHECK(csv(spectra, {.target = {"kind"}}).train.rows.rows() == 3);
+  CHECK(csv("1,2,3,p\n3,1,2,q\n2,2,1,q\n2,2,1,p\n", {.target = {"-1"}}).train.rows.rows() == 4);
   CHECK_REFUSED(csv("1,2\n3,4\n"), "no header");
   CHECK_REFUSED(load("x.csv", "a,b\n1,2\n"), "data.target must say");
 }

@@ -36,8 +36,9 @@ class ColumnFinder {
     for (const std::string& name : wanted) {
       const std::vector<Index> found = matches(name);
       if (found.empty()) {
-        throw InputError(
-            fmt::format("{}: {} has no column {}. {}", key, table_.source, in_quotes(name), choices()));
+        throw InputError(fmt::format(
+            "{}: {} has no column {}{}. {}", key, table_.source, in_quotes(name),
+            name.find(',') != std::string::npos ? " (a list takes brackets, as in [a, b])" : "", choices()));
       }
       columns.insert(columns.end(), found.begin(), found.end());
     }

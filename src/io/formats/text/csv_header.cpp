@@ -155,6 +155,26 @@ class HeaderFinder {
     });
   }
 
+  /// As in 400, 402, 404, class: rising numbers, and words that no later row has.
+  bool could_name_by_numbers(std::size_t r) const {
+    const auto& cells = records_[r].cells;
+    const auto later = std::span(records_).subspan(r + 1);
+    std::vector<double> numbers;
+    for (std::size_t j = 0; j < cells.size(); ++j) {
+      const auto repeats = [&](const CsvRecord& row) {
+        return j < row.cells.size() && row.cells[j] == cells[j];
+      };
+      if (const auto number = as_number(cells[j])) {
+        numbers.push_back(*number);
+      } else if (!is_word(cells[j]) || std::ranges::any_of(later, repeats)) {
+        return false;
+      }
+    }
+    return request_.schema == nullptr && later.size() >= 3 && numbers.size() >= 3 &&
+           std::ranges::any_of(cells, [&](auto cell) { return is_word(cell); }) &&
+           std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
+  }
+
   /// Words above columns of numbers; or, in a table of words, words that do not recur below.
   bool looks_like_header(std::size_t r) const {
     if (counts_columns(r) || repeats_training_header(r)) return true;
@@ -175,11 +195,11 @@ class HeaderFinder {
       numbers += is_numeral(cells[j]) ? 1 : 0;
     }
     if (words_above_numbers > numbers) return true;
-    if (words_above_numbers == 0)
+    if (words_above_numbers == 0 && !could_name_by_numbers(r))
       return numbers == 0 && !recurs && (request_.schema == nullptr || !below(r).empty());
     throw InputError(fmt::format(
-        "{}:{}: this row has both numbers and words above columns of numbers, such as {}. If it is a header, "
-        "set data.header=true; if not, correct it",
+        "{}:{}: this row has both numbers and words, such as {}, unlike the rows below. If it is a header, "
+        "set data.header=true; if not, correct it or set data.header=false",
         request_.path.string(), records_[r].line,
         in_quotes(*std::ranges::find_if(cells, [&](auto cell) { return is_word(cell); }))));
   }

@@ -49,7 +49,7 @@ struct ModelOptions {
   std::optional<double> common_variance;
   ClassWeights class_weights;
   CostMatrix costs;
-  Thresholds thresholds = Thresholds::zero;
+  std::optional<Thresholds> thresholds;
   bool probabilities = false;
 };
 

@@ -4,11 +4,12 @@
 #include <limits>
 #include <numeric>
 
+#include "data/column_statistics.hpp"
 #include "data/principal_axes.hpp"
+#include "data/used_columns.hpp"
 #include "ilsvm/error.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/memory.hpp"
-#include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 #include "numeric/random.hpp"
 
@@ -26,52 +27,43 @@ double common_deviation(const std::vector<ColumnStatistics>& columns) {
   return std::sqrt(sum / static_cast<double>(columns.size()));
 }
 
-bool has_missing(const Rows& rows) {
-  return std::isnan(sum_blocks(rows.rows(), 1024, [&](Range block) {
-    double sum = 0;
-    for (Index i = block.begin; i < block.end; ++i) sum += dot(rows.row(i).values, rows.row(i).values);
-    return sum;
-  }));
-}
-
-Rows impute(const Rows& rows, std::span<const float> mean) {
-  if (!has_missing(rows)) return rows;
-  require_memory(8.0 * static_cast<double>(rows.stored_values()), "imputing the missing inputs");
-  Matrix<float> dense(rows.sparse() ? 0 : rows.rows(), rows.cols());
-  SparseMatrix sparse{.cols = rows.cols()};
-  for (Index i = 0; i < rows.rows(); ++i) {
-    const auto [values, columns] = rows.row(i);
-    for (Index j = 0; j < std::ssize(values); ++j) {
-      const float value = std::isnan(values[j]) ? mean[rows.sparse() ? columns[j] : j] : values[j];
-      (rows.sparse() ? sparse.values.emplace_back() : dense(i, j)) = value;
-    }
-    sparse.columns.insert(sparse.columns.end(), columns.begin(), columns.end());
-    sparse.offsets.push_back(std::ssize(sparse.values));
-  }
-  return rows.sparse() ? Rows(std::move(sparse)) : Rows(std::move(dense));
-}
-
 double total_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 }  // namespace
 
-Preprocessor::Preprocessor(const std::vector<ColumnStatistics>& columns, bool centre, Scale scale) {
+Preprocessor::Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale)
+    : inputs_(training.cols()), columns_(few_used_columns(training)) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  const auto rounded = [&](double value) {
+    return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+  };
+  const std::vector<ColumnStatistics> columns =
+      column_statistics(columns_.empty() ? training : select_columns(training, columns_));
+  if (!scale) scale = automatic_scale(columns);
   const double common = scale == Scale::global ? common_deviation(columns) : 1;
   for (const ColumnStatistics& column : columns) {
-    mean_.push_back(static_cast<float>(column.mean));
-    centre_.push_back(centre ? mean_.back() : 0);
-    const double deviation = scale == Scale::columns ? own_deviation(column) : common;
     const bool dropped = column.constant() && (centre || scale != Scale::none);
-    scale_.push_back(
-        dropped ? 0 : static_cast<float>(std::min<double>(1 / deviation, std::numeric_limits<float>::max())));
+    centre_.push_back(centre ? rounded(column.mean) : 0);
+    scale_.push_back(dropped ? 0 : rounded(1 / (scale == Scale::columns ? own_deviation(column) : common)));
+    // Two values say nothing of a column's real spread, and a third one far away would swamp the other
+    // inputs.
+    const bool held = scale == Scale::columns && !dropped && column.two_valued();
+    const double reach = held ? 2 * (column.most - column.least) : 2 * kLargest;
+    repair_.mean.push_back(rounded(column.mean));
+    repair_.least.push_back(rounded(column.least - reach));
+    repair_.most.push_back(rounded(column.most + reach));
   }
 }
 
+bool Preprocessor::sees_variation() const {
+  return std::ranges::any_of(scale_, [](float scale) { return scale != 0; });
+}
+
 Inputs Preprocessor::project(const Inputs& training, Index count, Index seed, bool keep_units) {
-  count = std::min({count, training.rows(), inputs()});
-  require_memory(static_cast<double>(count) * static_cast<double>(4 * training.rows() + 24 * inputs()),
+  count = std::min({count, training.rows(), training.cols()});
+  require_memory(static_cast<double>(count) * static_cast<double>(4 * training.rows() + 24 * training.cols()),
                  "preprocess.axes");
   PrincipalAxes found = principal_axes(training, count, seed);
   if (found.variances.empty()) return training;
@@ -87,17 +79,20 @@ Inputs Preprocessor::apply(const Rows& rows) const {
     throw InputError("the rows have " + std::to_string(rows.cols()) +
                      " inputs, and the model was trained on " + std::to_string(inputs()));
   }
-  Inputs scaled(impute(rows, mean_), centre_, scale_);
+  Inputs scaled(repair_.apply(columns_.empty() ? rows : select_columns(rows, columns_)), centre_, scale_);
   return projects() ? Inputs(Rows(scaled.product(axes_))) : scaled;
 }
 
 Matrix<float> Preprocessor::to_input_units(const Matrix<float>& directions) const {
-  Matrix<float> mapped = projects() ? product(directions, transposed(axes_)) : directions;
+  const Matrix<float> scaled = projects() ? product(directions, transposed(axes_)) : directions;
   // The axes are orthogonal and of one length, so their pseudo-inverse is their transpose over its square.
   const double length = projects() ? squared_norm(axes_.flat()) / static_cast<double>(axes_.cols()) : 1;
-  for (Index k = 0; k < mapped.rows(); ++k) {
-    for (Index d = 0; d < inputs(); ++d) {
-      mapped(k, d) = scale_[d] == 0 ? 0 : static_cast<float>(mapped(k, d) / (length * scale_[d]));
+  Matrix<float> mapped(scaled.rows(), inputs());
+  for (Index k = 0; k < scaled.rows(); ++k) {
+    for (Index d = 0; d < scaled.cols(); ++d) {
+      if (scale_[d] != 0)
+        mapped(k, columns_.empty() ? d : columns_[d]) =
+            static_cast<float>(scaled(k, d) / (length * scale_[d]));
     }
   }
   return mapped;
@@ -105,7 +100,10 @@ Matrix<float> Preprocessor::to_input_units(const Matrix<float>& directions) cons
 
 State Preprocessor::state() const {
   State state;
-  state.put("mean", mean_);
+  if (!columns_.empty()) state.put("columns", std::vector<double>(columns_.begin(), columns_.end()));
+  state.put("mean", repair_.mean);
+  state.put("least", repair_.least);
+  state.put("most", repair_.most);
   state.put("centre", centre_);
   state.put("scale", scale_);
   if (projects()) state.put("axes", axes_);
@@ -114,10 +112,22 @@ State Preprocessor::state() const {
 
 Preprocessor Preprocessor::load(const State& state, Index inputs) {
   Preprocessor loaded;
-  loaded.mean_ = state.float_vector("mean", inputs);
-  loaded.centre_ = state.float_vector("centre", inputs);
-  loaded.scale_ = state.float_vector("scale", inputs);
-  if (state.has("axes")) loaded.axes_ = state.floats("axes", inputs);
+  loaded.inputs_ = inputs;
+  for (const double column : state.has("columns") ? state.double_vector("columns") : std::vector<double>()) {
+    const double earliest = loaded.columns_.empty() ? 0 : loaded.columns_.back() + 1.0;
+    if (!(column >= earliest &&
+          column < std::min<double>(static_cast<double>(inputs), std::numeric_limits<std::int32_t>::max()))) {
+      throw InputError("the stored columns are out of order or range");
+    }
+    loaded.columns_.push_back(static_cast<std::int32_t>(column));
+  }
+  const Index width = loaded.columns_.empty() ? inputs : std::ssize(loaded.columns_);
+  loaded.repair_.mean = state.float_vector("mean", width);
+  loaded.repair_.least = state.float_vector("least", width);
+  loaded.repair_.most = state.float_vector("most", width);
+  loaded.centre_ = state.float_vector("centre", width);
+  loaded.scale_ = state.float_vector("scale", width);
+  if (state.has("axes")) loaded.axes_ = state.floats("axes", width);
   return loaded;
 }
 

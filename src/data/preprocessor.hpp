@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "data/column_statistics.hpp"
 #include "data/inputs.hpp"
+#include "data/repair.hpp"
+#include "ilsvm/options.hpp"
 #include "ilsvm/state.hpp"
 
 namespace ilsvm {
@@ -12,14 +13,16 @@ namespace ilsvm {
 class Preprocessor {
  public:
   Preprocessor() = default;
-  Preprocessor(const std::vector<ColumnStatistics>& columns, bool centre, Scale scale);
+  /// An empty `scale` is chosen from the rows, and filled in.
+  Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale);
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
   /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
   /// as apply() gives them before and after.
   Inputs project(const Inputs& training, Index count, Index seed, bool keep_units);
 
-  Index inputs() const { return std::ssize(mean_); }
-  Index outputs() const { return projects() ? axes_.cols() : inputs(); }
+  Index inputs() const { return inputs_; }
+  Index outputs() const { return projects() ? axes_.cols() : std::ssize(scale_); }
+  bool sees_variation() const;
   Inputs apply(const Rows& rows) const;
   /// Maps directions among the outputs, one in each row, back to the units of the inputs.
   Matrix<float> to_input_units(const Matrix<float>& directions) const;
@@ -30,7 +33,9 @@ class Preprocessor {
  private:
   bool projects() const { return axes_.rows() > 0; }
 
-  std::vector<float> mean_;
+  Index inputs_ = 0;
+  std::vector<std::int32_t> columns_;  ///< those that the members below describe, or empty for all
+  Repair repair_;
   std::vector<float> centre_;
   std::vector<float> scale_;
   Matrix<float> axes_;  ///< inputs by outputs, or empty

@@ -50,7 +50,7 @@ void tune_decisions(const Dataset& data, Model::Parts& model, const Monitor& mon
   if (options.thresholds == Thresholds::zero && !options.probabilities) return;
   Matrix<double> scores = held_out_scores(data, model.options, monitor);
   if (options.thresholds != Thresholds::zero) {
-    const std::vector<double> offsets = tune_offsets(data.targets, scores, options.thresholds);
+    const std::vector<double> offsets = tune_offsets(data.targets, scores, *options.thresholds);
     shift_scores(offsets, model.learned.classifier);
     for (Index i = 0; i < scores.size(); ++i) scores.data()[i] += offsets[i % scores.cols()];
   }
@@ -69,6 +69,8 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
 
   Progress progress(monitor, std::string(kTrainingStage));
   Prepared prepared = settle_options(data, options, progress.auxiliary_monitor());
+  if (!prepared.preprocessor.sees_variation())
+    progress.warn("no input varies among the training rows, so the model gives one answer to all rows");
   Model::Parts model = train(data, options, std::move(prepared), progress);
   tune_decisions(data, model, progress.auxiliary_monitor());
   fix_constant_answers(data, model.learned.classifier, [&](const std::string& text) { progress.warn(text); });

@@ -16,7 +16,8 @@ Options linear_defaults(const Training& training) {
   options.inference.tolerance = 1e-3;
 
   if (training.given->model.C) return options;
-  const std::vector<Split> splits = validation_splits(training.margin.targets(), 1500, options.seed);
+  const std::vector<Split> splits = validation_splits(
+      training.margin.targets(), std::min<Index>(1500, 100000 / training.margin.outputs()), options.seed);
   const Features features = inputs_alone(training.inputs);
   options.model.C =
       choose_cost(features, training.margin, svm_settings_for(features, options), splits, training.progress)

@@ -11,9 +11,8 @@ Matrix<float> require_finite(Matrix<float> values) {
   const auto flat = values.flat();
   const auto bad = std::ranges::find_if(flat, [](float value) { return !std::isfinite(value); });
   if (bad == flat.end()) return values;
-  throw InputError(
-      fmt::format("row {} holds a value that is infinite, or too large beside the training rows'",
-                  (bad - flat.begin()) / values.cols() + 1));
+  throw InputError(fmt::format("row {} holds a value that is too large beside the training rows'",
+                               (bad - flat.begin()) / values.cols() + 1));
 }
 
 }  // namespace

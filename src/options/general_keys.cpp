@@ -60,7 +60,8 @@ std::vector<Key> general_keys(Options& options) {
       {"model.costs", &model.costs,
        "The cost of each wrong answer, as {true class: {answer: cost}}. Those not listed cost 1."},
       {"model.thresholds", choice(model.thresholds, {"zero", "f1_micro", "f1_macro"}),
-       "Decide at score zero, or at thresholds cross-validated on the training rows for an F1 measure."},
+       "Decide at score zero, or at thresholds cross-validated on the training rows for an F1 measure. auto: "
+       "zero, but f1_micro for labels so uncertain that a linear trial gains a tenth by it."},
       {"model.probabilities", &model.probabilities,
        "Calibrate probabilities on held-out training rows, which takes further fits."},
       {"inference.method", choice(inference.method, {"amortized", "mean-field"}),

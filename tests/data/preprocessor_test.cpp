@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 
+#include "data/column_statistics.hpp"
 #include "ilsvm/error.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
@@ -16,6 +17,10 @@ Matrix<float> table_of(Index cols, const std::function<float(float, Index)>& val
   Matrix<float> table = test::normal_matrix(400, cols, 1);
   for (Index i = 0; i < table.size(); ++i) table.data()[i] = value(table.data()[i], i % cols);
   return table;
+}
+
+Preprocessor fitted_to(const Rows& rows, bool centre, std::optional<Scale> scale) {
+  return {rows, centre, scale};
 }
 
 Matrix<float> all_rows_of(const Inputs& inputs) {
@@ -32,7 +37,7 @@ TEST_CASE("Columns of any magnitude are standardised, and those constant to roun
                             normal > 0 ? 1e12F : std::nextafter(1e12F, 0.0F)};
     return values[d];
   }));
-  const Preprocessor preprocessor(column_statistics(rows), true, Scale::columns);
+  const Preprocessor preprocessor = fitted_to(rows, true, Scale::columns);
   const auto columns = column_statistics(Rows(all_rows_of(preprocessor.apply(rows))));
   for (Index d = 0; d < 5; ++d) {
     CHECK(columns[d].mean == Approx(0).margin(1e-3));
@@ -44,9 +49,27 @@ TEST_CASE("A missing input takes the training mean, in dense and sparse rows") {
   Matrix<float> table(4, 1);
   std::ranges::copy(std::vector<float>{0, 3, std::numeric_limits<float>::quiet_NaN(), 9}, table.data());
   const Rows rows = GENERATE(false, true) ? test::sparse_copy(table) : Rows(table);
-  const Inputs inputs = Preprocessor(column_statistics(rows), false, Scale::none).apply(rows);
+  const Inputs inputs = fitted_to(rows, false, Scale::none).apply(rows);
   CHECK(inputs.sparse() == rows.sparse());
   CHECK(std::ranges::equal(all_rows_of(inputs).flat(), std::vector<float>{0, 3, 4, 9}));
+}
+
+TEST_CASE("A column with two values in training cannot swamp the others later") {
+  Matrix<float> table(100, 1);
+  table(0, 0) = 1e-9F;
+  const Inputs later = fitted_to(Rows(table), true, Scale::columns).apply(Rows(Matrix<float>(1, 1, 1e-3F)));
+  CHECK(all_rows_of(later)(0, 0) == Approx(6).epsilon(0.01));
+}
+
+TEST_CASE("Very wide sparse rows keep only the columns that training uses") {
+  constexpr std::int32_t kWidth = 3'000'000;
+  const Preprocessor fitted =
+      fitted_to(Rows(SparseMatrix{kWidth, {0, 1, 2}, {7, kWidth - 1}, {1, 2}}), false, Scale::none);
+  const Preprocessor loaded = Preprocessor::load(fitted.state(), kWidth);
+  const Matrix<float> later =
+      all_rows_of(loaded.apply(Rows(SparseMatrix{kWidth, {0, 2}, {8, kWidth - 1}, {5, 6}})));
+  CHECK(std::ranges::equal(later.flat(), std::vector<float>{0, 6}));
+  CHECK(loaded.to_input_units(later)(0, kWidth - 1) == 6);
 }
 
 TEST_CASE("An infinite input is refused") {
@@ -77,7 +100,7 @@ TEST_CASE("Columns in one unit share a scale, and mixed columns do not") {
 TEST_CASE("Projected directions map back to the inputs' units") {
   const Rows rows(table_of(6, [](float normal, Index d) { return normal * static_cast<float>(1 + d * d); }));
   const auto columns = column_statistics(rows);
-  Preprocessor preprocessor(columns, true, Scale::columns);
+  Preprocessor preprocessor = fitted_to(rows, true, Scale::columns);
   const Matrix<float> projected = all_rows_of(preprocessor.project(preprocessor.apply(rows), 6, 0, false));
   CHECK(all_rows_of(Preprocessor::load(preprocessor.state(), 6).apply(rows)) == projected);
   const Matrix<float> back = preprocessor.to_input_units(projected);

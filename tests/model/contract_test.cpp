@@ -137,6 +137,7 @@ TEST_CASE("Setting one number moves no other setting") {
   const Options before = fit(data, options).model.options();
   options.model.C = *before.model.C * 30;
   options.model.truncation = 5;
+  options.model.loss = "logistic";
   const Options after = fit(data, options).model.options();
   CHECK(after.model.beta == before.model.beta);
   CHECK(after.amortized.jitter == before.amortized.jitter);

@@ -50,6 +50,16 @@ TEST_CASE("A cross-validated threshold raises macro-F1 on new rows") {
   CHECK(f1_under(Thresholds::f1_macro) > f1_under(Thresholds::zero) + 0.02);
 }
 
+TEST_CASE("Labels that are never likelier than not get a tuned threshold by default") {
+  Dataset data = test::signs(1000, 4);
+  CHECK(fit(data, kLinear).model.options().model.thresholds == Thresholds::zero);
+  for (Index row = 0; row < 1000; ++row) {
+    if (row % 3 != 0) std::ranges::fill(data.targets.values.row(row), 0.0);
+  }
+  // Answering no everywhere scores 0, and the best rule 0.5.
+  CHECK(evaluate(data.targets, fit(data, kLinear).model.predict(data.rows)).find("f1_micro").value() > 0.4);
+}
+
 TEST_CASE("A weight for an unknown class names the known ones") {
   Options options = kLinear;
   options.model.class_weights.given["two"] = 2;

@@ -51,7 +51,11 @@ SvmSolution solve_classifier(const Training& training, const SigmoidEncoder& enc
                  "amortized.final_svm");
   const Matrix<float> psi = encoder.apply_all(training.inputs);
   const Features features{psi, *options.model.append_inputs ? &training.inputs : nullptr};
-  const SvmStop stop{.gap = 1e-2, .passes = 200, .on_check = [&](double, double, double) {
+  // Small problems can afford the many passes that a nearly exact fit needs.
+  const Index work = features.rows() * (features.cols() + 16) * training.margin.outputs();
+  const SvmStop stop{.gap = 1e-2,
+                     .passes = std::clamp<Index>(2'000'000'000 / work, 200, 20000),
+                     .on_check = [&](double, double, double) {
                        training.progress.poll("solving the SVM");
                        return true;
                      }};

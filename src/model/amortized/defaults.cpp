@@ -103,6 +103,8 @@ Options label_free(const Training& training) {
   const double mean_square = mean_squared_norm({{nullptr, training.inputs.rows(), 0, 0}, &training.inputs}) /
                              static_cast<double>(training.inputs.cols());
   options.mean_field.noise_variance = mean_square > 0 ? 0.1 * mean_square : 1;
+  // A few inputs give too few binary features for a fair baseline.
+  options.model.append_inputs = training.inputs.cols() < 32;
   if (training.margin.outputs() == 0 || training.given->model.C) return options;
   const Pilots pilots(training, kPilotRows, 800);
   if (pilots.possible()) options.model.C = pilots.try_two_stage(options).C;

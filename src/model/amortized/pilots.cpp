@@ -101,7 +101,7 @@ CostChoice Pilots::try_linear() const { return choose_svm({{nullptr, inputs_.row
 CostChoice Pilots::try_two_stage(const Options& options) const {
   const Matrix<float> psi =
       run_pilot(inputs_, margin_, options, training_.progress).feature_map->apply_all(inputs_);
-  return choose_svm({psi});
+  return choose_svm({psi, *options.model.append_inputs ? &inputs_ : nullptr});
 }
 
 }  // namespace ilsvm

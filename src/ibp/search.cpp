@@ -13,6 +13,7 @@ class FeatureSearch {
 
   bool run() {
     settle();
+    spent_at_progress_ = spent_;
     for (bool moved = true; moved && has_work_left();) {
       moved = repeat([this] { return deletions(model_); });
       if (room() <= 0) break;  // every feature pays its way, and there is no room for more
@@ -21,7 +22,7 @@ class FeatureSearch {
       // Pairs are many and rarely help, so they wait until nothing else does.
       if (!moved) moved = repeat([this] { return pair_moves(model_); });
     }
-    return has_work_left();
+    return spent_ < allowance();
   }
 
  private:
@@ -42,11 +43,14 @@ class FeatureSearch {
            (features + 16) * (4 * stored + rows * (8 * features + 300) + 100 * features * (dims + features));
   }
 
-  bool has_work_left() const {
+  double allowance() const {
     constexpr double kSweeps = 100;
-    constexpr double kOperations = 3e11;
-    return spent_ < settings_.effort * std::max(kOperations, kSweeps * operations(model_));
+    constexpr double kOperations = 1.2e12;
+    return settings_.effort * std::max(kOperations, kSweeps * operations(model_));
   }
+
+  /// Real data has countless optima of nearly one value, and moves among them would go on for ever.
+  bool has_work_left() const { return spent_ < std::min(allowance(), spent_at_progress_ + allowance() / 4); }
 
   double improve(FactorModel& model) {
     if (settings_.poll) settings_.poll();
@@ -54,11 +58,11 @@ class FeatureSearch {
     return model.improve();
   }
 
+  double values() const { return model_.statistics().inputs.rows * model_.statistics().inputs.dims; }
   /// Gains below this are of no interest, or may be rounding.
-  double negligible() const {
-    const InputMoments& moments = model_.statistics().inputs;
-    return 0.02 + 1e-6 * moments.rows * moments.dims;
-  }
+  double negligible() const { return 0.02 + 1e-6 * values(); }
+  /// A move that gains this, with the sweeps after it, counts as progress.
+  double substantial() const { return 1e-3 * values(); }
 
   /// Sweeps until they gain little, alone or beside what the last move did.
   void settle(double move_gain = 0) {
@@ -84,9 +88,10 @@ class FeatureSearch {
         return false;
       }
     }
-    const double gain = model_.energy() - trial.energy();
+    const double before = model_.energy();
     model_ = std::move(trial);
-    settle(gain);
+    settle(before - model_.energy());
+    if (before - model_.energy() > substantial()) spent_at_progress_ = spent_;
     return true;
   }
 
@@ -104,6 +109,7 @@ class FeatureSearch {
   FactorModel& model_;
   const SearchSettings& settings_;
   double spent_ = 0;
+  double spent_at_progress_ = 0;
   double last_gain_ = 0;
   Index births_tried_ = 0;
 };

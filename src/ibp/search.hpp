@@ -8,7 +8,7 @@ namespace ilsvm {
 
 struct SearchSettings {
   Index most_features = 300;
-  /// At 1 the search may take 100 sweeps, or about a second's arithmetic if that allows more.
+  /// At 1 the search may take 100 sweeps, or about three seconds' arithmetic if that allows more.
   double effort = 1;
   Index seed = 0;
   /// Called between trials. It may throw.
@@ -18,7 +18,8 @@ struct SearchSettings {
 /// Learns the number of features without labels, from the model's present ones, which may be none.
 /// Deletions, births, moves on pairs and complements are tried in turn, each followed by reordering and a few
 /// sweeps, and kept only when the negative ELBO falls. A model that has filled its room only loses features.
-/// Returns false if the work ran out while moves still succeeded.
+/// The search has settled when no move helps, or when a quarter of its work has passed without a substantial
+/// gain. Returns false if the work ran out first.
 bool search_features(FactorModel& model, const SearchSettings& settings);
 
 }  // namespace ilsvm

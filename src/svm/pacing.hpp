@@ -35,7 +35,7 @@ class Pacing {
   }
 
   /// How far scores may yet move: the distance to the optimum goes as the root of the gap.
-  double slack(double relative_gap) const { return std::sqrt(caution_ * std::max(relative_gap, 0.0)); }
+  double slack(double relative_gap) const { return std::sqrt(caution_ * std::max(relative_gap, 0.0)) / 2; }
 
   /// How far the steps themselves still shake the scores, judging by the rows' mean gap. A row dropped within
   /// this distance may be on the wrong bound.

@@ -89,5 +89,18 @@ TEST_CASE("The estimate of alpha grows with the number of features") {
   CHECK(alpha(20) > 2 * alpha(4));
 }
 
+TEST_CASE("The search reports that its work ran out only while it still made progress", "[ibp]") {
+  const Planted planted = linear_gaussian_features({.rows = 300, .inputs = 40, .features = 8});
+  const Inputs inputs = test::centred_inputs(planted.inputs);
+  FactorModel model(inputs, input_moments(inputs), {});
+  // About two sweeps: the first birth uses them up.
+  CHECK_FALSE(search_features(model, {.effort = 5e-5}));
+  CHECK(model.features() > 0);
+  CHECK(search_features(model, {}));
+  // About twelve: too few to try every move, but enough to see that none gains much.
+  CHECK(search_features(model, {.effort = 3e-4}));
+  CHECK(model.features() == 8);
+}
+
 }  // namespace
 }  // namespace ilsvm

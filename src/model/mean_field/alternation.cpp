@@ -23,7 +23,7 @@ Alternation::Alternation(const Training& training, FactorModel start)
     : training_(training),
       joint_(is_joint(training)),
       model_(std::move(start)),
-      supervision_(training, model_.usage()) {
+      supervision_(training, model_.psi()) {
   if (joint_) supervision_.solve(model_.psi(), stop_within(0));
 }
 
@@ -31,21 +31,20 @@ Alternation::Alternation(const Training& training, FactorModel empty, const Stat
     : training_(training),
       joint_(is_joint(training)),
       model_(std::move(empty)),
-      supervision_(training, {}),
+      supervision_(training, state.part("supervision")),
       relative_gain_(state.number("relative_gain")) {
   model_.restore(state.part("model"));
-  supervision_.restore(state.part("supervision"));
 }
 
 void Alternation::iterate() {
-  const double before = objective().total();
+  const double before = lowered();
   const double enough = std::max(*training_.options.inference.tolerance, kResolution) * scale();
   const double forgone = update_features();
-  if (joint_) supervision_.solve(model_.psi(), stop_within((before - objective().total()) / 10));
+  if (joint_) supervision_.solve(model_.psi(), stop_within((before - lowered()) / 10));
   tidy_features();
   // At the loss's kinks the safeguard can refuse every row, so a flat F is not yet convergence.
-  if (before - objective().total() < std::max(enough, forgone / 10)) search_step(forgone, enough);
-  relative_gain_ = (before - objective().total()) / scale();
+  if (before - lowered() < std::max(enough, forgone / 10)) search_step(forgone, enough);
+  relative_gain_ = (before - lowered()) / scale();
 }
 
 /// The inner loop: q(Z), q(nu) and q(W), with q(eta) and the duals fixed. Returns what the safeguard forwent.
@@ -53,14 +52,14 @@ double Alternation::update_features() {
   const MeanFieldOptions& options = training_.options.mean_field;
   double forgone = 0;
   for (Index round = 0; round < *options.inner_iterations; ++round) {
-    const double before = objective().total();
+    const double before = lowered();
     if (joint_) {
       forgone = supervision_.update_rows(model_);
       model_.update_shared();
     } else {
       model_.improve();
     }
-    if (std::abs(before - objective().total()) < *options.inner_tolerance * scale()) break;
+    if (std::abs(before - lowered()) < *options.inner_tolerance * scale()) break;
   }
   return forgone;
 }
@@ -112,12 +111,12 @@ void Alternation::search_step(double promised, double enough) {
 
 /// The trial's features are the given columns of the present ones.
 bool Alternation::accept_if_lower(FactorModel trial, std::span<const Index> columns, const SvmStop& stop) {
-  const double before = objective().total();
+  const double before = lowered();
   const State saved = supervision_.state();
   std::swap(model_, trial);
   supervision_.select(columns);
   if (joint_) supervision_.solve(model_.psi(), stop);
-  if (objective().total() < before) return true;
+  if (lowered() < before) return true;
   std::swap(model_, trial);
   supervision_.restore(saved);
   return false;
@@ -131,6 +130,8 @@ SvmStop Alternation::stop_within(double error) const {
   return {.gap = primal > 0 ? std::clamp(error / primal, 1e-4, 0.05) : 0.01,
           .passes = std::clamp<Index>(kRowVisits / model_.rows(), 3, 300)};
 }
+
+void Alternation::finish() { final_classifier(model_.psi()); }
 
 SvmSolution Alternation::final_classifier(ConstView psi) {
   constexpr Index kRowVisits = 5'000'000;
@@ -150,11 +151,17 @@ Objective Alternation::objective() const {
   return {beta * model_.kl(), beta * model_.likelihood(), solution.weight_term, solution.margin_term};
 }
 
+/// The part of F that the iterations work on. Two-stage features must not depend on C, even in when they
+/// stop.
+double Alternation::lowered() const {
+  const Objective terms = objective();
+  return joint_ ? terms.total() : terms.kl + terms.likelihood;
+}
+
 /// What changes in F are measured against. F holds a log density, so it can pass through 0.
 double Alternation::scale() const {
   const InputMoments& moments = model_.statistics().inputs;
-  return std::max(std::abs(objective().total()),
-                  *training_.options.model.beta * moments.rows * moments.dims / 10);
+  return std::max(std::abs(lowered()), *training_.options.model.beta * moments.rows * moments.dims / 10);
 }
 
 State Alternation::state() const {

@@ -13,6 +13,8 @@ class Alternation {
   Alternation(const Training& training, FactorModel empty, const State& state);
 
   void iterate();
+  /// Solves the subproblem closely, after the last iteration. The two-stage classifier is 0 until then.
+  void finish();
   Objective objective() const;
   /// The share by which the last iteration lowered F, or infinity before the first.
   double relative_gain() const { return relative_gain_; }
@@ -29,6 +31,7 @@ class Alternation {
   void search_step(double promised, double enough);
   bool accept_if_lower(FactorModel trial, std::span<const Index> columns, const SvmStop& stop);
   SvmStop stop_within(double error) const;
+  double lowered() const;
   double scale() const;
 
   const Training& training_;

@@ -10,6 +10,9 @@
 namespace ilsvm {
 namespace {
 
+/// Fewer inputs than this give only a few binary features, and do not outweigh them when appended.
+constexpr Index kManyInputs = 32;
+
 /// Falls as the root of the labelled rows, and with the squared length that appended inputs add to a row.
 double default_cost(Index labelled, Index appended_inputs) {
   const double cost = std::min(25 / std::sqrt(static_cast<double>(labelled)), 3.0);
@@ -37,7 +40,7 @@ class Probe {
 
   double loss_of_features() const {
     FactorModel model(kept_.inputs, input_moments(kept_.inputs), {});
-    search_features(model, {.most_features = 64, .effort = 0.04, .seed = options_.seed});
+    search_features(model, {.most_features = 64, .effort = 0.01, .seed = options_.seed});
     const RowInference inference(model);
     return loss({inference.apply_all(kept_.inputs)}, {inference.apply_all(held_out_.inputs)});
   }
@@ -64,12 +67,11 @@ class Probe {
 /// inputs and little of sparse ones, and elsewhere it may miss what the labels depend on. So they stand alone
 /// only where a sample shows that they gain a fair share of what a linear classifier gains over a constant.
 bool features_suffice(const Training& training, const Options& options, std::vector<Index> labelled) {
-  constexpr Index kLeastInputs = 32;
   constexpr Index kLeastRows = 200;
   constexpr Index kMostRows = 2000;
   constexpr double kFairShare = 1.0 / 3;
   const Inputs& inputs = training.inputs;
-  if (inputs.sparse() || inputs.cols() < kLeastInputs || std::ssize(labelled) < kLeastRows) return false;
+  if (inputs.sparse() || inputs.cols() < kManyInputs || std::ssize(labelled) < kLeastRows) return false;
   Random(options.seed, "mean-field probe").shuffle(labelled);
   labelled.resize(std::min(std::ssize(labelled), kMostRows));
   const std::span<const Index> rows = labelled;
@@ -80,27 +82,34 @@ bool features_suffice(const Training& training, const Options& options, std::vec
   return linear_gain > 0 && constant - probe.loss_of_features() > kFairShare * linear_gain;
 }
 
+void choose_classifier(const Training& training, Options& options) {
+  const ModelOptions& given = training.given->model;
+  const std::vector<Index> labelled = training.margin.targets().labelled_rows();
+  ModelOptions& model = options.model;
+  const bool decided = given.append_inputs && given.C;
+  model.append_inputs = !decided && !labelled.empty() && !features_suffice(training, options, labelled);
+  const Index appended = *model.append_inputs ? training.inputs.cols() : 0;
+  if (appended >= kManyInputs) {
+    model.C = linear_learner().defaults(training).model.C;
+  } else {
+    model.C = default_cost(std::max<Index>(std::ssize(labelled), 1), appended) / (1 + *model.common_variance);
+  }
+}
+
 }  // namespace
 
 Options mean_field_defaults(const Training& training) {
-  const Targets& targets = training.margin.targets();
-  const std::vector<Index> labelled = targets.labelled_rows();
-  const Index inputs = training.inputs.cols();
   Options options = training.options;
-  ModelOptions& model = options.model;
-  model.beta = 1;
-  model.common_variance = targets.tasks > 0 ? kDefaultCommonVariance : 0;
-  const bool decided =
-      training.given != nullptr && training.given->model.append_inputs && training.given->model.C;
-  model.append_inputs = !decided && !labelled.empty() && !features_suffice(training, options, labelled);
-  model.C = default_cost(std::max<Index>(std::ssize(labelled), 1), *model.append_inputs ? inputs : 0) /
-            (1 + *model.common_variance);
+  options.model.beta = 1;
+  options.model.common_variance = training.margin.targets().tasks > 0 ? kDefaultCommonVariance : 0;
+  choose_classifier(training, options);
   options.inference.iterations = 100;
   options.inference.tolerance = 1e-4;
   options.mean_field.inner_iterations = 1;
   options.mean_field.inner_tolerance = 1e-3;
   // The paper's truncation, unless the matrices of features by inputs would grow too large.
-  options.mean_field.max_truncation = std::clamp<Index>(2'000'000 / std::max<Index>(inputs, 1), 16, 300);
+  options.mean_field.max_truncation =
+      std::clamp<Index>(2'000'000 / std::max<Index>(training.inputs.cols(), 1), 16, 300);
   return options;
 }
 

@@ -22,9 +22,8 @@ FactorModel model_without_features(const Training& training) {
   const bool noise_per_row = options.noise == Noise::per_row;
   if (noise_per_row && options.noise_variance) {
     throw InputError(
-        "mean_field.noise_variance fixes the variance that mean_field.noise: per-row would estimate; set "
-        "only "
-        "one of them");
+        "mean_field.noise_variance fixes the variance that mean_field.noise: per-row would estimate; "
+        "set only one of them");
   }
   const Inputs& inputs = training.inputs;
   const Index features = most_features(training.options);
@@ -74,22 +73,23 @@ Termination iterate_to_convergence(const Training& training, Alternation& altern
   const double tolerance = *training.options.inference.tolerance;
   Progress& progress = training.progress;
   // As in the paper, the rule compares two iterations, so there are at least two.
-  const auto converged = [&] {
-    return tolerance > 0 && progress.iterations_done() > 1 && alternation.relative_gain() < tolerance;
+  const auto converged = [&](Index done) {
+    return tolerance > 0 && done > 1 && alternation.relative_gain() < tolerance;
   };
-  while (!converged() && progress.iterations_done() < limit) {
+  const auto ended = [&](Index done) { return converged(done) || done >= limit; };
+  while (!ended(progress.iterations_done())) {
     alternation.iterate();
+    if (ended(progress.iterations_done() + 1)) alternation.finish();
     const auto save = [&] { return alternation.state(); };
     if (!progress.record(alternation.objective(), alternation.model().active(), limit, save)) {
       return Termination::stopped;
     }
   }
-  if (converged()) return Termination::converged;
+  if (converged(progress.iterations_done())) return Termination::converged;
   if (tolerance == 0 || alternation.relative_gain() < tolerance) return Termination::completed;
   progress.warn(
       fmt::format("mean field did not converge in {} iterations: the last lowered the objective by a share "
-                  "of {:.2g}, and "
-                  "the tolerance is {:.2g}; raise inference.iterations or inference.tolerance",
+                  "of {:.2g}, and the tolerance is {:.2g}; raise inference.iterations or inference.tolerance",
                   limit, alternation.relative_gain(), tolerance));
   return Termination::iteration_limit;
 }

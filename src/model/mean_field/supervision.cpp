@@ -2,18 +2,28 @@
 
 #include <numeric>
 
+#include "model/svm_settings.hpp"
 #include "numeric/kernels.hpp"
 
 namespace ilsvm {
 
-Supervision::Supervision(const Training& training, std::vector<float> centre)
+Supervision::Supervision(const Training& training, ConstView psi)
     : training_(training),
-      centre_(std::move(centre)),
-      solver_(training.margin, {.C = *training.options.model.C,
-                                .latent_centre = centre_,
-                                .common_variance = *training.options.model.common_variance,
-                                .seed = training.options.seed}),
-      scores_(training.margin.rows(), training.margin.outputs()) {}
+      settings_(svm_settings_for(features(psi), training.options)),
+      solver_(training.margin, settings_),
+      scores_(training.margin.rows(), training.margin.outputs()) {
+  solution_.margin_term = settings_.C * training.margin.total(scores_);
+}
+
+Supervision::Supervision(const Training& training, const State& state)
+    : training_(training),
+      settings_{.C = *training.options.model.C,
+                .bias_feature = state.number("bias_feature"),
+                .common_variance = *training.options.model.common_variance,
+                .seed = training.options.seed},
+      solver_(training.margin, settings_) {
+  restore(state);
+}
 
 Features Supervision::features(ConstView psi) const {
   return {psi, *training_.options.model.append_inputs ? &training_.inputs : nullptr};
@@ -26,17 +36,17 @@ void Supervision::solve(ConstView psi, const SvmStop& stop) {
 
 void Supervision::select(std::span<const Index> features) {
   std::vector<float> centre;
-  for (const Index k : features) centre.push_back(centre_[k]);
-  if (centre == centre_) return;
-  centre_ = std::move(centre);
-  solver_.set_latent_centre(centre_);
+  for (const Index k : features) centre.push_back(settings_.latent_centre[k]);
+  if (centre == settings_.latent_centre) return;
+  settings_.latent_centre = centre;
+  solver_.set_latent_centre(std::move(centre));
 }
 
 std::span<const float> Supervision::latent_weights(Index row, Index output) const {
   const std::vector<std::int32_t>& task = training_.margin.targets().task;
   const Classifier& classifier = solution_.classifier;
   const Index first = classifier.first_row(task.empty() ? kUnseenTask : task[row]);
-  return classifier.weights.row(first + output).first(centre_.size());
+  return classifier.weights.row(first + output).first(settings_.latent_centre.size());
 }
 
 Supervision::Sweep Supervision::propose(const RowBlock& block) const {
@@ -88,13 +98,14 @@ double Supervision::update_rows(FactorModel& model) {
   std::vector<double> forgone(model.rows() / Coupling::kBlockRows + 1);
   model.update_rows(
       [&](const RowBlock& block) { forgone[block.rows.begin / Coupling::kBlockRows] = update_block(block); });
-  solution_.margin_term = *training_.options.model.C * training_.margin.total(scores_);
+  solution_.margin_term = settings_.C * training_.margin.total(scores_);
   return std::accumulate(forgone.begin(), forgone.end(), 0.0);
 }
 
 State Supervision::state() const {
   State state;
-  state.put("centre", std::span<const float>(centre_));
+  state.put("centre", std::span<const float>(settings_.latent_centre));
+  state.put("bias_feature", settings_.bias_feature);
   state.put("solver", solver_.state());
   state.put("classifier", solution_.classifier.state());
   state.put("weight_term", solution_.weight_term);
@@ -104,7 +115,7 @@ State Supervision::state() const {
 }
 
 void Supervision::restore(const State& state) {
-  centre_ = state.float_vector("centre");
+  settings_.latent_centre = state.float_vector("centre");
   solver_.restore(state.part("solver"));
   solution_.classifier = Classifier::load(state.part("classifier"));
   solution_.weight_term = state.number("weight_term");

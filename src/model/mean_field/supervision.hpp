@@ -9,9 +9,11 @@ namespace ilsvm {
 /// The labels' side of iLSVM: q(eta), the duals of the SVM subproblem [34], and their pull on psi.
 class Supervision {
  public:
-  /// The bias is penalised as that of a row whose features are `centre`, which stays fixed so that F does not
-  /// move with it.
-  Supervision(const Training& training, std::vector<float> centre);
+  /// Starts with a classifier of zeros. The prior of its bias is set from this first psi, and then stays
+  /// fixed so that F does not move with it.
+  Supervision(const Training& training, ConstView psi);
+  /// Goes on from state().
+  Supervision(const Training& training, const State& state);
 
   /// Solves the subproblem for psi, from the last duals and weights.
   void solve(ConstView psi, const SvmStop& stop);
@@ -40,7 +42,7 @@ class Supervision {
   double update_block(const RowBlock& block);
 
   const Training& training_;
-  std::vector<float> centre_;
+  SvmSettings settings_;
   SvmSolver solver_;
   SvmSolution solution_;
   Matrix<float> scores_;

@@ -35,7 +35,7 @@ TEST_CASE("The step search goes on where the safeguard stalls, to a stationary p
   FactorModel start(inputs, input_moments(inputs), {.factors = {.weight_variance = 1}, .alpha = 2});
   start.replace_features(sorted_by_usage(Residual(start, 4, 0).features(4)));
 
-  Supervision supervision(training, start.usage());
+  Supervision supervision(training, start.psi());
   const double stalled = safeguarded_rounds(start, supervision, 100);
   Alternation alternation(training, start);
   for (int iteration = 0; iteration < 100; ++iteration) alternation.iterate();

@@ -77,6 +77,47 @@ TEST_CASE("The margin shapes the joint model's features, and not the two-stage m
   CHECK_FALSE(loadings(ModelType::ilsvm, 1) == loadings(ModelType::ilsvm, 0.1));
 }
 
+TEST_CASE("The two-stage model ends on the same F as the joint one, which has a lower value",
+          "[mean-field]") {
+  const Dataset data = mean_field_problem("classes");
+  Options options = strong_margin_options();
+  const Objective joint = fit(data, options).summary.trace.back().objective;
+  options.model.type = ModelType::ibp_svm;
+  const Summary two_stage = fit(data, options).summary;
+  check_objective_falls(two_stage);
+  REQUIRE(two_stage.trace.size() == 12);
+  // With every score 0, each labelled row has a loss of 1.
+  CHECK(two_stage.trace[10].objective.weights == 0);
+  CHECK(two_stage.trace[10].objective.margin == Approx(225));
+  const Objective last = two_stage.trace.back().objective;
+  CHECK(last.weights > 0);
+  CHECK(last.weights + last.margin < 225);
+  CHECK(joint.total() < last.total());
+}
+
+TEST_CASE("The two-stage model's features stop changing at the same point for any C", "[mean-field]") {
+  const Dataset data = mean_field_problem("classes");
+  Options options = strong_margin_options();
+  options.model.type = ModelType::ibp_svm;
+  options.inference = {.method = Method::mean_field, .tolerance = 1e-5};
+  const Fit weak = fit(data, options);
+  options.model.C = 1e3;
+  CHECK(weak.summary.trace.size() > 2);
+  CHECK(fit(data, options).model.posterior().loadings == weak.model.posterior().loadings);
+}
+
+TEST_CASE("Beside many sparse inputs, mean field takes the linear SVM's C and its answers", "[mean-field]") {
+  const Planted planted = linear_gaussian_features({.rows = 300, .inputs = 200, .features = 0, .noise = 1});
+  Dataset data{.rows = as_sparse_rows(planted.inputs), .targets = {Problem::multilabel, {300, 1}}};
+  for (Index n = 0; n < 300; ++n) data.targets.values(n, 0) = planted.inputs(n, 0) > 1.5 ? 1 : 0;
+  const Model linear = fit(data, {.model = {.type = ModelType::svm}}).model;
+  const Model model = fit(data, test::mean_field_options()).model;
+  CHECK(model.options().model.C == linear.options().model.C);
+  const Matrix<double> expected = linear.scores(data.rows);
+  const Matrix<double> scores = model.scores(data.rows);
+  for (const Index row : {0, 150, 299}) CHECK(scores(row, 0) == Approx(expected(row, 0)).margin(0.1));
+}
+
 TEST_CASE("Mean field's defaults find planted features and their classes", "[mean-field]") {
   const Planted planted = linear_gaussian_features({.rows = 600, .features = 6, .classes = 3});
   const Dataset data = test::planted_dataset(planted);

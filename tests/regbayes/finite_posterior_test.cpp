@@ -147,21 +147,21 @@ TEST_CASE("a target at the edge of what is possible is reached, and a repeated c
 
 TEST_CASE("ten moments, which are nearly collinear, are matched") {
   constexpr Index kModels = 2000;
-  const bool hard = GENERATE(true, false);
+  const std::string loss = GENERATE("", "hinge", "squared-hinge", "epsilon-insensitive");
   const double waves = GENERATE(2.0, 4.5);
   std::vector<double> wanted(kModels);
   for (Index m = 0; m < kModels; ++m)
     wanted[m] = (1 + 0.9 * std::sin(2 * waves * std::numbers::pi * m / kModels));
   FiniteProblem problem{std::vector<double>(kModels)};
   for (int power = 1; power <= 10; ++power) {
-    Constraint moment{.loss = hard ? nullptr : make_loss("hinge"), .C = 100};
+    Constraint moment{.loss = loss.empty() ? nullptr : make_loss(loss, {.epsilon = 1e-5}), .C = 1e4};
     for (Index m = 0; m < kModels; ++m)
       moment.values.push_back(std::pow(static_cast<double>(m) / kModels, power));
     moment.target = mean_under(wanted, moment.values) / std::reduce(wanted.begin(), wanted.end());
     problem.constraints.push_back(std::move(moment));
   }
   const FinitePosterior result = solve_posterior(problem);
-  CAPTURE(hard, waves, result.gap, result.violation);
+  CAPTURE(loss, waves, result.gap, result.violation);
   CHECK(result.converged);
   CHECK(result.gap < 1e-8);
   CHECK(result.iterations < 40);

@@ -27,6 +27,12 @@ struct Penalty {
     if (loss != nullptr) return C * loss->dual_step(w / C, residual, C * curvature);
     return is_equality ? w + residual / curvature : std::max(w + residual / curvature, 0.0);
   }
+
+  /// The nearest dual at which the conjugate is finite.
+  double nearest_dual(double w) const {
+    constexpr double kImmovable = 1e100;
+    return dual_step(w, 0, kImmovable);
+  }
 };
 
 }  // namespace ilsvm

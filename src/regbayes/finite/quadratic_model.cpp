@@ -1,5 +1,7 @@
 #include "regbayes/finite/quadratic_model.hpp"
 
+#include <optional>
+
 #include "numeric/linear_algebra.hpp"
 
 namespace ilsvm {
@@ -55,9 +57,7 @@ struct QuadraticModel {
   }
 
   /// Newton's step towards the point where no coordinate step moves.
-  std::vector<double> joint_direction() const {
-    std::vector<double> freedoms(size());
-    for (Index j = 0; j < size(); ++j) freedoms[j] = freedom(j);
+  std::vector<double> joint_direction(std::span<const double> freedoms) const {
     const auto is_free = [&](Index j) { return freedoms[j] > 1e-8; };
     Matrix<double> system(size(), size());
     Matrix<double> pull(size(), 1);
@@ -73,11 +73,9 @@ struct QuadraticModel {
 
   /// Moves along a direction, within the conjugates' domains, if that raises the model.
   bool try_step(std::span<const double> direction, double length) {
-    constexpr double kImmovable = 1e100;
     QuadraticModel trial = *this;
     for (Index j = 0; j < size(); ++j) {
-      if (direction[j] != 0)
-        trial.move(j, penalties[j].dual_step(w[j] + length * direction[j], 0, kImmovable));
+      if (direction[j] != 0) trial.move(j, penalties[j].nearest_dual(w[j] + length * direction[j]));
     }
     double rise = 0;
     for (Index j = 0; j < size(); ++j) {
@@ -89,6 +87,50 @@ struct QuadraticModel {
     slope = std::move(trial.slope);
     return true;
   }
+
+  struct Obstacle {
+    Index dual;
+    double length;
+  };
+
+  /// The first bound that a whole step would pass, or 0, where a two-sided loss has its kink.
+  std::optional<Obstacle> first_obstacle(std::span<const double> direction) const {
+    std::optional<Obstacle> first;
+    for (Index j = 0; j < size(); ++j) {
+      const double aim = w[j] + direction[j];
+      const double end = penalties[j].loss != nullptr && aim * w[j] < 0 ? 0 : penalties[j].nearest_dual(aim);
+      if (direction[j] == 0 || std::abs(end - aim) <= 1e-14 * std::abs(aim)) continue;
+      const double length = (end - w[j]) / direction[j];
+      if (!first || length < first->length) first = {j, length};
+    }
+    return first;
+  }
+
+  /// Cutting one dual's step short spoils a direction in which collinear duals cancel. So the step goes as
+  /// far as the obstacle, and the others go on without that dual. Returns false if nothing more is to be
+  /// gained.
+  bool joint_step() {
+    constexpr int kMostObstacles = 32;
+    std::vector<double> freedoms(size());
+    for (Index j = 0; j < size(); ++j) freedoms[j] = freedom(j);
+    for (int met = 0; met < kMostObstacles; ++met) {
+      const std::vector<double> direction = joint_direction(freedoms);
+      const std::optional<Obstacle> obstacle = first_obstacle(direction);
+      if (try_step(direction, 1)) return obstacle || met > 0;
+      if (!obstacle) return try_shorter_steps(direction) || met > 0;
+      if (!try_step(direction, obstacle->length) && try_shorter_steps(direction)) return true;
+      freedoms[obstacle->dual] = 0;
+    }
+    return true;
+  }
+
+  bool try_shorter_steps(std::span<const double> direction) {
+    constexpr double kShortestStep = 1e-3;
+    for (double length = 0.5; length > kShortestStep; length /= 2) {
+      if (try_step(direction, length)) return true;
+    }
+    return false;
+  }
 };
 
 }  // namespace
@@ -98,17 +140,13 @@ std::vector<double> maximise_quadratic_model(std::vector<double> w, std::vector<
                                              std::span<const Penalty> penalties) {
   constexpr int kMostRounds = 50;
   constexpr int kSweepsPerRound = 30;
-  constexpr double kShortestStep = 1e-15;
   QuadraticModel model{std::move(w), std::move(slope), hessian, penalties};
   const double negligible = 1e-20 * model.sweep();
   for (int round = 0; round < kMostRounds; ++round) {
     // Sweeps also come to rest where their steps are lost in the duals' rounding, so a joint step follows.
     bool at_rest = false;
     for (int sweep = 0; sweep < kSweepsPerRound && !at_rest; ++sweep) at_rest = model.sweep() <= negligible;
-    const std::vector<double> direction = model.joint_direction();
-    double length = 1;
-    while (length > kShortestStep && !model.try_step(direction, length)) length /= 2;
-    if (at_rest && (length == 1 || length <= kShortestStep)) break;
+    if (!model.joint_step() && at_rest) break;
   }
   return std::move(model.w);
 }

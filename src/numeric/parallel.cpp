@@ -3,7 +3,9 @@
 #include <omp.h>
 
 #include <atomic>
+#include <chrono>
 #include <exception>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -36,10 +38,47 @@ class FirstFailure {
   std::exception_ptr failure_;
 };
 
-bool runs_alone(Index count) { return count <= 1 || available_threads() == 1; }
+using Clock = std::chrono::steady_clock;
+using Work = std::function<void(Index)>;
 
-void run_in_order(Index count, const std::function<void(Index)>& work) {
-  for (Index item = 0; item < count; ++item) work(item);
+// A team waits for its slowest member. When another program holds a core, that wait is a whole time slice, and
+// thousands of short regions take a hundred times longer than one thread would. So after a stall, short work
+// stays on the calling thread for a while. No result depends on this.
+constexpr auto kStall = std::chrono::milliseconds(1);
+constexpr auto kShortWork = std::chrono::milliseconds(5);
+constexpr auto kLongestPause = std::chrono::milliseconds(200);
+thread_local Clock::time_point alone_until;
+
+void run_in_team(Range items, bool pinned, const Work& work) {
+  FirstFailure failure;
+  std::atomic<Index> next = items.begin;
+  const Clock::time_point start = Clock::now();
+  Clock::rep busiest = 0;
+#pragma omp parallel reduction(max : busiest)
+  {
+    const Clock::time_point joined = Clock::now();
+    const auto run = [&](Index item) { failure.guard(item, [&] { work(item); }); };
+    if (pinned) {
+#pragma omp for schedule(static) nowait
+      for (Index item = items.begin; item < items.end; ++item) run(item);
+    } else {
+      for (Index item = next++; item < items.end; item = next++) run(item);
+    }
+    busiest = (Clock::now() - joined).count();
+  }
+  const Clock::time_point end = Clock::now();
+  const Clock::duration lost = end - start - Clock::duration(busiest);
+  if (lost > kStall) alone_until = end + std::min<Clock::duration>(10 * lost, kLongestPause);
+  failure.rethrow();
+}
+
+void run_items(Index count, bool pinned, const Work& work) {
+  const bool alone = count <= 1 || available_threads() == 1;
+  Index item = 0;
+  if (const Clock::time_point start = alone ? Clock::time_point() : Clock::now(); alone || start < alone_until) {
+    while (item < count && (alone || Clock::now() - start < kShortWork)) work(item++);
+  }
+  if (item < count) run_in_team({item, count}, pinned, work);
 }
 
 }  // namespace
@@ -52,20 +91,13 @@ ThreadLimit::~ThreadLimit() { omp_set_num_threads(previous_); }
 
 Index available_threads() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
 
-void parallel_for(Index count, const std::function<void(Index)>& work) {
-  if (runs_alone(count)) return run_in_order(count, work);
-  FirstFailure failure;
-#pragma omp parallel for schedule(dynamic)
-  for (Index item = 0; item < count; ++item) failure.guard(item, [&] { work(item); });
-  failure.rethrow();
-}
+void parallel_for(Index count, const Work& work) { run_items(count, false, work); }
 
-void parallel_for_pinned(Index count, const std::function<void(Index)>& work) {
-  if (runs_alone(count)) return run_in_order(count, work);
-  FirstFailure failure;
-#pragma omp parallel for schedule(static)
-  for (Index item = 0; item < count; ++item) failure.guard(item, [&] { work(item); });
-  failure.rethrow();
+void parallel_for_pinned(Index count, const Work& work) { run_items(count, true, work); }
+
+void parallel_workers(Index count, const std::function<void()>& work) {
+  alone_until = {};
+  run_items(count, true, [&](Index) { work(); });
 }
 
 void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work) {

@@ -30,6 +30,9 @@ void parallel_for(Index count, const std::function<void(Index)>& work);
 /// Likewise, but each item goes to the same thread in every call, and so finds its data in that core's cache.
 void parallel_for_pinned(Index count, const std::function<void(Index)>& work);
 
+/// Runs `work` on `count` threads at once, if there are that many, for long loops over a shared queue.
+void parallel_workers(Index count, const std::function<void()>& work);
+
 /// How many blocks of at most `block` cover `count` indices, and the one numbered `number`.
 inline Index block_count(Index count, Index block) { return (count + block - 1) / block; }
 inline Range block_at(Index number, Index count, Index block) {

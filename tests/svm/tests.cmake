@@ -1,5 +1,10 @@
 # The optima are compared with LIBLINEAR's.
-find_path(LIBLINEAR_INCLUDE_DIR linear.h PATH_SUFFIXES liblinear REQUIRED)
-find_library(LIBLINEAR_LIBRARY linear REQUIRED)
+find_path(LIBLINEAR_INCLUDE_DIR linear.h PATH_SUFFIXES liblinear)
+find_library(LIBLINEAR_LIBRARY linear)
+if(NOT LIBLINEAR_INCLUDE_DIR OR NOT LIBLINEAR_LIBRARY)
+  message(WARNING "LIBLINEAR is missing, so the comparison with it is left out; scripts/test installs it")
+  set_source_files_properties(svm/liblinear_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  return()
+endif()
 target_include_directories(test_svm SYSTEM PRIVATE ${LIBLINEAR_INCLUDE_DIR})
 target_link_libraries(test_svm PRIVATE ${LIBLINEAR_LIBRARY})

@@ -41,7 +41,7 @@ SweepOutcome SweepRunner::execute(const std::vector<Index>& runs) {
   const Index count = std::ssize(ready);
   const Index workers = affordable_workers();
   if (count % workers == 1 && count < kFewRunsPerWorker * workers) do_next(queue);
-  parallel_for(std::min(workers, count), [&](Index /*worker*/) {
+  parallel_workers(std::min(workers, count), [&] {
     while (do_next(queue)) {
     }
   });

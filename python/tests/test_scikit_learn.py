@@ -17,7 +17,7 @@ SMALL = {"truncation": 16, "n_jobs": 1}
 # With all of these given, the amortized method needs no trial fits to choose its defaults.
 DECIDED = {
     "model": {"C": 10, "beta": 0.01, "append_inputs": False, "multiclass": "weston-watkins"},
-    "amortized": {"rate": 1, "jitter": 0.1, "expected_loss": False, "final_svm": False},
+    "amortized": {"rate": 1, "jitter": 0.1, "expected_loss": False, "self_training": 0, "final_svm": False},
 }
 ESTIMATORS = [
     ilsvm.ILSVMClassifier(**SMALL, max_iter=100, options=DECIDED),

@@ -40,7 +40,10 @@ def kernel_svm(_: Path) -> Iterator[Row]:
 
 
 def mean_field(_: Path) -> Iterator[Row]:
-    yield Row("mean field, 200 features, defaults", train(FASHION, "inference.method=mean-field", "model.truncation=200"))
+    yield Row(
+        "mean field, 200 features, defaults",
+        train(FASHION, "inference.method=mean-field", "model.truncation=200"),
+    )
     ours = train(ROOT / "experiments" / "mean-field.yaml")
     work = f"experiments/mean-field.yaml, objective {ours.details['objective']['total']:,.0f}"
     if "ILSVM_PROTOTYPES" not in os.environ:
@@ -81,6 +84,8 @@ def school(scratch: Path) -> Iterator[Row]:
     config = scratch / "school.yaml"
     config.write_text("data: {name: school}\nmodel: {type: mt-ilsvm}\nsweep: {splits: 10}\n")
     process = run_process(PROGRAM, "sweep", config, "--out", scratch / "school")
-    header, values = (line.split(",") for line in (scratch / "school" / "summary.csv").read_text().splitlines())
+    header, values = (
+        line.split(",") for line in (scratch / "school" / "summary.csv").read_text().splitlines()
+    )
     process.quality = float(values[header.index("test.explained_variance.mean")])
     yield Row("School, mt-ilsvm, ten splits, whole process", process)

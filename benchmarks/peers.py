@@ -145,7 +145,9 @@ def time_learning(name: str, data: str, numbers: list[float]) -> None:
     REPORT["predict"] = time.perf_counter() - fitted
     REPORT.setdefault("fit", fitted - start)
     multi_label = y.ndim == 2
-    REPORT["quality"] = f1_score(y_test, answers, average="micro") if multi_label else accuracy_score(y_test, answers)
+    REPORT["quality"] = (
+        f1_score(y_test, answers, average="micro") if multi_label else accuracy_score(y_test, answers)
+    )
 
 
 if __name__ == "__main__":

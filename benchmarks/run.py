@@ -45,7 +45,9 @@ def line(row: Row) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}; by default all but {', '.join(SLOW)}")
+    parser.add_argument(
+        "cases", nargs="*", help=f"of {', '.join(CASES)}; by default all but {', '.join(SLOW)}"
+    )
     names = parser.parse_args().cases or [name for name in CASES if name not in SLOW]
     if unknown := set(names) - set(CASES):
         parser.error(f"unknown case: {', '.join(sorted(unknown))}")

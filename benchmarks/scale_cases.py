@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.datasets import dump_svmlight_file
+
 import problems
 from measure import PROGRAM, ROOT, Result, Row, peer, run_process, train
-from sklearn.datasets import dump_svmlight_file
 
 AS_GIVEN = ("preprocess.scale=none", "preprocess.centre=false")
 
@@ -36,7 +37,9 @@ def race_liblinear(work: str, path: Path, data: tuple[str, ...], cost: float) ->
 
 def linear_svm(scratch: Path) -> Iterator[Row]:
     for classes in (2, 10):
-        path = problems.save(problems.gaussian_classes(110_000, 200, classes, 0.15), scratch / "dense.npz", 100_000)
+        path = problems.save(
+            problems.gaussian_classes(110_000, 200, classes, 0.15), scratch / "dense.npz", 100_000
+        )
         yield race_liblinear(f"svm, 100,000 x 200, {classes} classes", path, (f"data.train={path}",), 0.01)
     yield race_liblinear("svm, sparse 100,000 x 100,000", *sparse_files(scratch), 1)
 
@@ -45,7 +48,12 @@ def sparse(scratch: Path) -> Iterator[Row]:
     path, data = sparse_files(scratch)
     rival = peer("hinge", path, 1, 1)
     for model in ("ilsvm", "mt-ilsvm"):
-        yield Row(f"sparse 100,000 x 100,000, {model}", train(*data, f"model.type={model}"), "LIBLINEAR, C = 1", rival)
+        yield Row(
+            f"sparse 100,000 x 100,000, {model}",
+            train(*data, f"model.type={model}"),
+            "LIBLINEAR, C = 1",
+            rival,
+        )
 
 
 def tall(scratch: Path) -> Iterator[Row]:
@@ -67,12 +75,18 @@ def reading(scratch: Path) -> Iterator[Row]:
     np.savetxt(csv, np.c_[x, y], ["%.6f"] * 100 + ["%d"], ",")
     dump_svmlight_file(x.astype(float).round(6) * (np.abs(x) > 1), y, str(libsvm))
     header = ",".join([f"x{d}" for d in range(100)] + ["y"]).encode() + b"\n"
-    for block, head, target, name in ((csv, header, ["data.target=y"], "pandas"), (libsvm, b"", [], "scikit-learn")):
+    for block, head, target, name in (
+        (csv, header, ["data.target=y"], "pandas"),
+        (libsvm, b"", [], "scikit-learn"),
+    ):
         path, text = block.with_stem("large"), block.read_bytes()
         path.write_bytes(head + text * (500_000_000 // len(text)))
         model = scratch / f"model{block.suffix}"
         ours = train(f"data.train={path}", *target, "data.train_share=0.01", out=model)
         ours = replace(ours, seconds=ours.details["seconds"]["load"], quality=None)
         yield Row(f"reading 500 MB of {block.suffix}", ours, name, peer("read", path))
-        yield Row("predicting that file, whole process", run_process(PROGRAM, "predict", model, path, keep_output=False))
+        yield Row(
+            "predicting that file, whole process",
+            run_process(PROGRAM, "predict", model, path, keep_output=False),
+        )
         path.unlink()

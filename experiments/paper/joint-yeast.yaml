@@ -10,6 +10,7 @@ model:
   alpha: 1
   common_variance: 0
   append_inputs: false
+  thresholds: zero       # the paper decides by the sign of the score
 
 multi_task:
   noise_share: 0.2

@@ -9,6 +9,7 @@ model:
   truncation: 50         # about as many features as the paper reports in use
   common_variance: 0     # the paper's tasks share the features and nothing else
   append_inputs: false
+  thresholds: zero       # the paper decides by the sign of the score
 
 inference:
   method: mean-field

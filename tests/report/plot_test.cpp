@@ -27,6 +27,15 @@ std::multiset<std::string> texts_in(const Svg& svg) {
   return texts;
 }
 
+/// WCAG's relative luminance of #rrggbb.
+double luminance(const std::string& colour) {
+  const auto channel = [&](std::size_t at) {
+    const double value = std::stoi(colour.substr(at, 2), nullptr, 16) / 255.0;
+    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+  };
+  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5);
+}
+
 }  // namespace
 
 TEST_CASE("any range gets a few distinct ticks, and its ends fit") {
@@ -89,8 +98,25 @@ TEST_CASE("a diverging scale is white at zero, and a sequential one darkens") {
   const std::vector<double> values{-1, 4, kNoValue};
   CHECK(ColourScale::covering(values, Ramp::diverging)(0).hex() == "#fafafa");
   const ColourScale sequential = ColourScale::covering(values, Ramp::sequential);
-  CHECK_FALSE(sequential(-1).dark());
-  CHECK(sequential(4).dark());
+  CHECK(luminance(sequential(-1).hex()) > 0.9);
+  CHECK(luminance(sequential(4).hex()) < 0.1);
+}
+
+TEST_CASE("every number of a heat map has a contrast of 7 to 1 with its cell") {
+  const Axis axis = category_axis("", std::vector<std::string>(6, "label"));
+  Matrix<double> values(6, 6);
+  for (Index i = 0; i < values.size(); ++i) values.flat()[i] = static_cast<double>(i) - 17.5;
+  for (const Ramp ramp : {Ramp::sequential, Ramp::diverging}) {
+    const pugi::xml_document document =
+        parsed(HeatMap{axis, axis, values, ColourScale::covering(values.flat(), ramp)}.draw());
+    const auto cells = document.select_nodes("//rect[title]");
+    REQUIRE(std::ssize(cells) == values.size());
+    for (const auto& cell : cells) {
+      const pugi::xml_node number = cell.node().next_sibling("text");
+      CHECK(luminance(cell.node().attribute("fill").value()) + 0.05 >=
+            7 * (luminance(number.attribute("fill").value()) + 0.05));
+    }
+  }
 }
 
 }  // namespace ilsvm::report

@@ -15,7 +15,6 @@ struct Colour {
   std::uint8_t blue = 0;
 
   std::string hex() const;
-  bool dark() const { return 0.299 * red + 0.587 * green + 0.114 * blue < 140; }
 };
 
 inline constexpr Colour kInk{28, 35, 48};
@@ -36,6 +35,7 @@ struct ColourScale {
   Ramp ramp = Ramp::sequential;
   double least = 0;
   double most = 1;
+  bool pale = false;  ///< keeps to tints on which kInk is easy to read
 
   /// Covers the finite values. A diverging scale has zero in its middle.
   static ColourScale covering(std::span<const double> values, Ramp ramp);

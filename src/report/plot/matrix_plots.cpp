@@ -10,6 +10,7 @@ namespace {
 
 /// A larger heat map is one picture, which keeps the file small.
 constexpr Index kMostVectorCells = 900;
+constexpr double kNumberSize = 10.5;
 
 void draw_colour_bar(Frame& frame, const ColourScale& colours) {
   constexpr Index kSteps = 64;
@@ -25,27 +26,31 @@ void draw_colour_bar(Frame& frame, const ColourScale& colours) {
   frame.svg().text({bar.right() + 4, bar.bottom() - 4}, fmt::format("{:.3g}", colours.least), style);
 }
 
-void draw_cells(Frame& frame, const HeatMap& map) {
+std::string cell_number(const HeatMap& map, double value) {
+  return std::isfinite(value) ? fmt::format(fmt::runtime(map.format), value) : "";
+}
+
+bool numbers_fit(const HeatMap& map, const Box& area) {
+  const double width = area.width / static_cast<double>(map.values.cols());
+  return area.height / static_cast<double>(map.values.rows()) >= 13 &&
+         std::ranges::all_of(map.values.flat(), [&](double value) {
+           return text_width(cell_number(map, value), kNumberSize) <= width;
+         });
+}
+
+/// Pale cells get their numbers.
+void draw_cells(Frame& frame, const HeatMap& map, const ColourScale& colours) {
   const Box& area = frame.area();
   const double width = area.width / static_cast<double>(map.values.cols());
   const double height = area.height / static_cast<double>(map.values.rows());
-  const auto spelt = [&](double value) {
-    return std::isfinite(value) ? fmt::format(fmt::runtime(map.format), value) : "";
-  };
-  const bool numbers_fit =
-      map.numbered && height >= 13 && std::ranges::all_of(map.values.flat(), [&](double value) {
-        return text_width(spelt(value), 10.5) <= width;
-      });
   for (Index i = 0; i < map.values.rows(); ++i) {
     for (Index j = 0; j < map.values.cols(); ++j) {
       const Point centre = frame.at(static_cast<double>(j), static_cast<double>(i));
-      const Colour colour = map.colours(map.values(i, j));
-      const std::string number = spelt(map.values(i, j));
+      const std::string number = cell_number(map, map.values(i, j));
       frame.svg().rectangle(
-          {centre.x - width / 2, centre.y - height / 2, width + 0.3, height + 0.3}, colour,
+          {centre.x - width / 2, centre.y - height / 2, width + 0.3, height + 0.3}, colours(map.values(i, j)),
           fmt::format("{}, {}: {}", map.rows.categories[i], map.columns.categories[j], number));
-      if (numbers_fit)
-        frame.svg().text(centre, number, {.size = 10.5, .colour = colour.dark() ? kPaper : kInk});
+      if (colours.pale) frame.svg().text(centre, number, {.size = kNumberSize, .colour = kInk});
     }
   }
 }
@@ -60,13 +65,16 @@ Svg HeatMap::draw() const {
                .height = std::max(std::clamp(28 * count, 90.0, 280.0), std::min(14 * count, 0.7 * width)),
                .right_margin = 76,
                .grid = false});
+  ColourScale shown = colours;
   if (values.size() > kMostVectorCells) {
-    frame.svg().image(frame.area(), values, colours);
+    frame.svg().image(frame.area(), values, shown);
   } else {
-    draw_cells(frame, *this);
+    // Neither dark nor white text reads well on the middle of a full ramp.
+    shown.pale = numbered && numbers_fit(*this, frame.area());
+    draw_cells(frame, *this, shown);
   }
   frame.svg().outline(frame.area(), {kMutedInk, 0.6});
-  draw_colour_bar(frame, colours);
+  draw_colour_bar(frame, shown);
   return frame.svg();
 }
 

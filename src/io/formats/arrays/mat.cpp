@@ -24,7 +24,7 @@ class MatioSession {
  public:
   explicit MatioSession(const std::string& path) : path_(path) {
     complaint_.clear();
-    Mat_LogInitFunc("ilsvm", [](int level, char* message) {
+    Mat_LogInitFunc("ilsvm", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint_.empty()) complaint_ = message;
     });
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));

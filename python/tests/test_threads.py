@@ -10,11 +10,12 @@ import pytest
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="threads are counted in /proc")
 
 PRELUDE = """
-import os, numpy as np, ilsvm
+import os, time, numpy as np, ilsvm
 X = np.random.default_rng(0).normal(size=(3000, 20)).astype(np.float32)
 y = X[:, 0] > 0
 
 def threads_started(**parameters):
+    time.sleep(0.25)  # for up to 0.2 s after a stall, short work stays on one thread
     before = len(os.listdir("/proc/self/task"))
     ilsvm.ILSVMClassifier(model_type="svm", C=0.01, **parameters).fit(X, y).predict(X.astype(float))
     return len(os.listdir("/proc/self/task")) - before

@@ -41,9 +41,9 @@ class FirstFailure {
 using Clock = std::chrono::steady_clock;
 using Work = std::function<void(Index)>;
 
-// A team waits for its slowest member. When another program holds a core, that wait is a whole time slice, and
-// thousands of short regions take a hundred times longer than one thread would. So after a stall, short work
-// stays on the calling thread for a while. No result depends on this.
+// A team waits for its slowest member. When another program holds a core, that wait is a whole time slice,
+// and thousands of short regions take a hundred times longer than one thread would. So after a stall, short
+// work stays on the calling thread for a while. No result depends on this.
 constexpr auto kStall = std::chrono::milliseconds(1);
 constexpr auto kShortWork = std::chrono::milliseconds(5);
 constexpr auto kLongestPause = std::chrono::milliseconds(200);
@@ -75,7 +75,8 @@ void run_in_team(Range items, bool pinned, const Work& work) {
 void run_items(Index count, bool pinned, const Work& work) {
   const bool alone = count <= 1 || available_threads() == 1;
   Index item = 0;
-  if (const Clock::time_point start = alone ? Clock::time_point() : Clock::now(); alone || start < alone_until) {
+  if (const Clock::time_point start = alone ? Clock::time_point() : Clock::now();
+      alone || start < alone_until) {
     while (item < count && (alone || Clock::now() - start < kShortWork)) work(item++);
   }
   if (item < count) run_in_team({item, count}, pinned, work);

@@ -1,4 +1,5 @@
-# What unlabelled rows add through the likelihood, as the share of rows with a label grows.
+# What unlabelled rows add, as the share of rows with a label grows. With them the defaults take self-training,
+# and a wider model; amortized.self_training=0 leaves them only their part in the likelihood.
 
 data:
   name: fashion-mnist

@@ -1,8 +1,11 @@
 #include "cli/interrupt.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 #include <ctime>
+#include <thread>
 
 namespace ilsvm::cli {
 namespace {
@@ -26,6 +29,17 @@ void on_interrupt(int number) {
 }
 
 }  // namespace
+
+void keep_interrupts_off_workers() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  std::thread([] {
+    while (true) pause();
+  }).detach();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
 
 void catch_interrupts() {
   struct sigaction action{};

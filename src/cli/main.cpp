@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 #include "ilsvm/error.hpp"
 
 int main(int argc, char** argv) {
@@ -11,6 +12,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    keep_interrupts_off_workers();
     return dispatch(argc, argv);
   } catch (const ilsvm::InputError& error) {
     report_error(error.what());

@@ -21,7 +21,7 @@ model:
 
 inference:
   method: amortized
-  iterations: 18         # epochs
+  iterations: 16         # epochs
 
 amortized:
   batch: 256

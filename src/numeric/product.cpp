@@ -2,11 +2,43 @@
 
 #include <dnnl.h>
 
+#include <csignal>
 #include <stdexcept>
+#include <vector>
 
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
+
+namespace {
+
+/// oneDNN's kernels move the stack pointer into a workspace on the heap, where a signal handler would write
+/// over other data. Handlers installed with SA_ONSTACK, as Python's are, run on this stack instead.
+class SignalStack {
+ public:
+  SignalStack() {
+    stack_t stack{};
+    if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
+    memory_.resize(1 << 17);
+    stack.ss_sp = memory_.data();
+    stack.ss_size = memory_.size();
+    stack.ss_flags = 0;
+    sigaltstack(&stack, nullptr);
+  }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+  ~SignalStack() {
+    stack_t stack{};
+    if (memory_.empty() || sigaltstack(nullptr, &stack) != 0 || stack.ss_sp != memory_.data()) return;
+    stack.ss_flags = SS_DISABLE;
+    sigaltstack(&stack, nullptr);
+  }
+
+ private:
+  std::vector<char> memory_;
+};
+
+}  // namespace
 
 void multiply(Factor a, Factor b, View out, float scale, float keep) {
   if (a.cols() != b.rows() || a.rows() != out.rows || b.cols() != out.cols) {
@@ -19,6 +51,7 @@ void multiply(Factor a, Factor b, View out, float scale, float keep) {
     }
     return;
   }
+  thread_local const SignalStack signal_stack;
   const ThreadLimit alone(1);  // oneDNN's own threads would make the rounding depend on their number
   const auto status =
       dnnl_sgemm(a.is_transposed ? 'T' : 'N', b.is_transposed ? 'T' : 'N', out.rows, out.cols, a.cols(),

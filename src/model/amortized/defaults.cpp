@@ -52,7 +52,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
   const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 150.0, 1000.0);
   const double epochs =
-      std::max(18 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
+      std::max(16 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
   const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 256);
   const double labelled_share = static_cast<double>(training.margin.targets().labelled_rows().size()) /
                                 static_cast<double>(inputs.rows());
@@ -151,14 +151,17 @@ Options amortized_defaults(const Training& training) {
   const double luck = 0.2 / std::sqrt(static_cast<double>(pilots.held_out_rows()));
   qualities.front() -= luck;
   const auto best = std::ranges::max_element(qualities);
-  const double more_rows = std::max(1.0, static_cast<double>(rows) / kPilotRows);
+  // Where classes overlap, more rows bring more noise to fit as well, so they count for less.
+  const bool overlapping = training.margin.targets().problem == Problem::multiclass && *best < kClearClasses;
+  const double more_rows =
+      std::pow(std::max(1.0, static_cast<double>(rows) / kPilotRows), overlapping ? 0.3 : 1);
   const Regime regime = kRegimes[best - qualities.begin()].for_more_rows(more_rows);
 
   CostChoice linear = pilots.try_linear();
   linear.quality -= luck / 2;  // it is the best of many values of C, on the rows that score it
   double quality = *best;
-  if (linear.quality > quality && rows > kPilotRows) {
-    // Few rows flatter a linear model, so it must win again on all of them.
+  if (rows > kPilotRows && (linear.quality > quality || training.inputs.cols() > kPilotRows)) {
+    // Few rows flatter a linear model, and decide nothing among still more inputs, so all rows are asked.
     const Pilots whole(training, rows, 1);
     quality = whole.try_amortized({pilot_options(training, whole.rows(), regime)}).front();
     linear = whole.try_linear();

@@ -8,7 +8,6 @@
 namespace ilsvm {
 namespace {
 
-constexpr Index kRefreshes = 8;
 constexpr Index kGuessesForEachLabel = 2;
 
 HeadShape head_shape(const Margin& margin, const Options& options) {
@@ -78,7 +77,11 @@ double Trainer::run_epoch(Index epoch) {
   Random random(options_->seed, "epoch", epoch);
   std::vector<Index> order = margin_rows_;
   random.shuffle(order);
-  const Index refresh_period = block_count(total_steps(), margin_rows_.empty() ? 4 * kRefreshes : kRefreshes);
+  // A refresh costs K^2, and matters most when the IBP model is all that the encoder learns from.
+  const Index refreshes = margin_rows_.empty()                                      ? 32
+                          : starting_features(*options_) > 128 && model_period_ > 1 ? 4
+                                                                                    : 8;
+  const Index refresh_period = block_count(total_steps(), refreshes);
   // Guesses wait until the labelled rows have taught the model something.
   if (guesses_.possible() && epoch > *options_->inference.iterations / 8) {
     guesses_.renew(*inputs_, network_.learned(), kGuessesForEachLabel * std::ssize(order), random);

@@ -9,7 +9,7 @@ dependencies:
   - cmake>=3.22
   - ninja
   - pkg-config
-  - cli11=2.3  # newer ones refuse KEY=VALUE as the name of an argument
+  - cli11=2.3
   - eigen=3.4
   - fast_float
   - fmt=9

@@ -28,8 +28,12 @@ void add_parameter(CLI::App& parser, const Parameter& parameter, std::vector<std
     values = results;
     return true;
   };
-  CLI::Option* option = parser.add_option(parameter.name, CLI::callback_t(keep), parameter.help);
-  option->type_name(parameter.value_name)->required(parameter.count == Count::required);
+  // Newer versions of CLI11 refuse an equals sign in a name.
+  const bool assigns = parameter.name == "KEY=VALUE";
+  CLI::Option* option =
+      parser.add_option(assigns ? "SETTING" : parameter.name, CLI::callback_t(keep), parameter.help);
+  option->type_name(assigns ? parameter.name : parameter.value_name)
+      ->required(parameter.count == Count::required);
   if (parameter.count == Count::any) option->expected(1, -1)->allow_extra_args();
 }
 

@@ -78,8 +78,10 @@ TEST_CASE("no output depends on the locale or the time zone") {
     return;
   }
   ilsvm_output(here, train + Words{"plain"});
+  // glibc leaks its copy of LOCPATH.
   REQUIRE(run_ilsvm(here, train + Words{"german"},
-                    {.environment = {"LOCPATH=" + locales, "LC_ALL=de_DE", "TZ=XYZ-13"}})
+                    {.environment = {"LOCPATH=" + locales, "LC_ALL=de_DE", "TZ=XYZ-13",
+                                     "ASAN_OPTIONS=detect_leaks=0"}})
               .status == 0);
   for (const std::string name : {"config.yaml", "model.ilsvm", "trace.csv"}) {
     CHECK(sha256(here.read("plain/" + name)) == sha256(here.read("german/" + name)));

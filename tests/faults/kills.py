@@ -38,9 +38,7 @@ TRAININGS = [
     [*RESUMABLE, "model.type=svm", "select.grid={model.C: [0.1, 1, 10]}"],
 ]
 SWEEPS = [["sweep", "sweep.yaml", *DATA]]
-SWEEP_CONFIG = (
-    "sweep: {grid: {model.type: [ilsvm, mt-ilsvm, ibp-svm, svm]}, seeds: 2}\n"
-)
+SWEEP_CONFIG = "sweep: {grid: {model.type: [ilsvm, mt-ilsvm, ibp-svm, svm]}, seeds: 2}\n"
 
 Digests = dict[str, dict[str, str]]
 
@@ -57,13 +55,8 @@ def finished_runs(folder: Path) -> Digests:
         run = marker.parent.relative_to(folder)
         if not any(part.startswith(".") for part in run.parts):
             json.loads(marker.read_text())
-            contents = {
-                name: (marker.parent / name).read_bytes() for name in RESULT_FILES
-            }
-            runs[str(run)] = {
-                name: hashlib.sha256(data).hexdigest()
-                for name, data in contents.items()
-            }
+            contents = {name: (marker.parent / name).read_bytes() for name in RESULT_FILES}
+            runs[str(run)] = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
     return runs
 
 
@@ -136,9 +129,7 @@ class Job:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/ilsvm")
-    parser.add_argument(
-        "--kills", type=int, default=100, help="of training, and as many of a sweep"
-    )
+    parser.add_argument("--kills", type=int, default=100, help="of training, and as many of a sweep")
     parser.add_argument("--only", choices=["train", "sweep"])
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -148,18 +139,13 @@ def main() -> None:
             continue
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "sweep.yaml").write_text(SWEEP_CONFIG)
-            jobs = [
-                Job([str(arguments.program.resolve()), *command], Path(scratch))
-                for command in commands
-            ]
+            jobs = [Job([str(arguments.program.resolve()), *command], Path(scratch)) for command in commands]
             kills: Counter[str] = Counter()
             rounds = 0
             while kills.total() < arguments.kills:
                 kills.update(jobs[rounds % len(jobs)].kill_until_done(rng))
                 rounds += 1
-        print(
-            f"{name}: {kills.total()} kills {dict(kills)} in {rounds} jobs; nothing was lost or corrupt"
-        )
+        print(f"{name}: {kills.total()} kills {dict(kills)} in {rounds} jobs; nothing was lost or corrupt")
 
 
 if __name__ == "__main__":

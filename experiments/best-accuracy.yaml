@@ -1,5 +1,5 @@
-# A wide model for the best accuracy on Fashion-MNIST that we have found within a minute on two cores.
-# Its settings were chosen on held-out training rows.
+# A wide model: the best accuracy on Fashion-MNIST that we have found within a minute on two cores.
+# Its settings extrapolate from trials on held-out training rows.
 data:
   name: fashion-mnist
 preprocess:

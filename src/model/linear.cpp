@@ -8,8 +8,6 @@
 namespace ilsvm {
 namespace {
 
-Features inputs_alone(const Inputs& inputs) { return {{nullptr, inputs.rows(), 0, 0}, &inputs}; }
-
 Options linear_defaults(const Training& training) {
   Options options = training.options;
   options.inference.iterations = 1000;

@@ -13,7 +13,7 @@ struct Probe {
         inputs(all.select(rows)),
         targets(answers.select(rows)),
         splits(validation_splits(targets, 200, seed)),
-        features{{nullptr, inputs.rows(), 0, 0}, &inputs},
+        features(inputs_alone(inputs)),
         settings(svm_settings_for(features, {.seed = seed})) {}
   Probe(const Probe&) = delete;
 

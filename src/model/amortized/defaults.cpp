@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "model/amortized/pilots.hpp"
+#include "model/svm_settings.hpp"
 
 namespace ilsvm {
 namespace {
@@ -100,8 +100,8 @@ Options label_free(const Training& training) {
   options.model.beta = 1;
   options.amortized.final_svm = true;
   // With no margin to hold them up, and the noise estimated at the data's variance, all features would die.
-  const double mean_square = mean_squared_norm({{nullptr, training.inputs.rows(), 0, 0}, &training.inputs}) /
-                             static_cast<double>(training.inputs.cols());
+  const double mean_square =
+      mean_squared_norm(inputs_alone(training.inputs)) / static_cast<double>(training.inputs.cols());
   options.mean_field.noise_variance = mean_square > 0 ? 0.1 * mean_square : 1;
   // A few inputs give too few binary features for a fair baseline.
   options.model.append_inputs = training.inputs.cols() < 32;

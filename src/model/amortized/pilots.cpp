@@ -96,7 +96,7 @@ CostChoice Pilots::choose_svm(const Features& features) const {
   return choice;
 }
 
-CostChoice Pilots::try_linear() const { return choose_svm({{nullptr, inputs_.rows(), 0, 0}, &inputs_}); }
+CostChoice Pilots::try_linear() const { return choose_svm(inputs_alone(inputs_)); }
 
 CostChoice Pilots::try_two_stage(const Options& options) const {
   const Matrix<float> psi =

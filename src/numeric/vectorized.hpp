@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 // Compiles a function once for each level of x86-64, and picks one when the program starts. The function
 // must not throw. Helpers marked ILSVM_INLINE are compiled into it, at its level.
@@ -12,6 +13,20 @@
 #define ILSVM_VECTORIZED
 #endif
 #define ILSVM_INLINE __attribute__((always_inline)) inline
+
+namespace ilsvm {
+
+/// Starts to load the values into the cache.
+template <class T>
+ILSVM_INLINE void prefetch(std::span<const T> values) {
+  constexpr std::size_t kLine = 64 / sizeof(T);
+  for (std::size_t j = 0; j < values.size(); j += kLine) __builtin_prefetch(values.data() + j);
+  if (!values.empty()) __builtin_prefetch(&values.back());
+  // g++ takes a function that only prefetches to have no effect, and removes the calls to it.
+  asm volatile("");
+}
+
+}  // namespace ilsvm
 
 // Branch-free elementary functions that vectorise inside loops, good to a few units in the last place.
 namespace ilsvm::simd {

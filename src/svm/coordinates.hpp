@@ -76,10 +76,10 @@ class Coordinates {
   /// Fetches the rows of the visits that follow the i-th from memory, and returns the first of those visits.
   template <class Item>
   static const Item& look_ahead(const Design& design, const std::vector<Item>& items, Index i) {
-    constexpr Index kVisitsAhead = 3;
+    constexpr Index kVisitsAhead = 5;
     const Index last = std::ssize(items) - 1;
     const Item& soon = items[std::min(i + kVisitsAhead, last)];
-    design.prefetch(soon.row, items[std::min(i + 2 * kVisitsAhead, last)].row);
+    design.fetch(soon.row, items[std::min(i + 2 * kVisitsAhead, last)].row);
     return soon;
   }
 

@@ -52,12 +52,6 @@ double sparse_dot(const RowEntries& row, const double* weights) {
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-template <class T>
-ILSVM_INLINE void prefetch_values(std::span<const T> values) {
-  constexpr std::size_t kLine = 64 / sizeof(T);
-  for (std::size_t j = 0; j < values.size(); j += kLine) __builtin_prefetch(values.data() + j);
-}
-
 }  // namespace
 
 void Design::assign(const Features& features, std::span<const float> latent_centre, double bias_feature) {
@@ -114,14 +108,14 @@ const float* Design::read_dense(Index n, float* out) const {
   return out;
 }
 
-void Design::prefetch(Index soon, Index later) const {
+void Design::fetch(Index soon, Index later) const {
   __builtin_prefetch(&rows_[later]);
   const Row& row = rows_[soon];
-  prefetch_values(row.sparse.values);
-  prefetch_values(row.sparse.columns);
-  if (packed_.rows() > 0) return prefetch_values(packed_.row(soon));
-  prefetch_values(features_.latent.row(soon));
-  if (dense_columns() > features_.latent.cols) prefetch_values(features_.inputs->raw().row(soon).values);
+  prefetch(row.sparse.values);
+  prefetch(row.sparse.columns);
+  if (packed_.rows() > 0) return prefetch(packed_.row(soon));
+  prefetch(features_.latent.row(soon));
+  if (dense_columns() > features_.latent.cols) prefetch(features_.inputs->raw().row(soon).values);
 }
 
 double Design::dot(const Row& row, const double* weights) const {

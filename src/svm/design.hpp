@@ -41,7 +41,7 @@ class Design {
     return row;
   }
   /// Starts to fetch the values of the row `soon`, and the place of those of the row `later`.
-  void prefetch(Index soon, Index later) const;
+  void fetch(Index soon, Index later) const;
 
   double dot(const Row& row, const double* weights) const;
   /// weights += scale * row

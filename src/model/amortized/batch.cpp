@@ -90,8 +90,7 @@ void Batch::load_dense() {
     for (Index i = range.begin; i < range.end; ++i) {
       if (i + kLookAhead < size()) {
         const auto coming = inputs_->raw().row(rows_[i + kLookAhead]).values;
-        for (std::size_t d = 0; d < std::min<std::size_t>(coming.size(), 256); d += 16)
-          __builtin_prefetch(&coming[d]);
+        prefetch(coming.first(std::min<std::size_t>(coming.size(), 256)));
       }
       inputs_->read(rows_[i], dense_.row(i));
       if (i < margin_count_ && jitter_ > 0) {

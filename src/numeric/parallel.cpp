@@ -6,8 +6,12 @@
 #include <chrono>
 #include <exception>
 #include <limits>
+#include <mutex>
 #include <numeric>
+#include <utility>
 #include <vector>
+
+#include "numeric/vectorized.hpp"
 
 namespace ilsvm {
 namespace {
@@ -49,14 +53,19 @@ constexpr auto kShortWork = std::chrono::milliseconds(5);
 constexpr auto kLongestPause = std::chrono::milliseconds(200);
 thread_local Clock::time_point alone_until;
 
+/// How many members of this thread's team have run out of items. Null outside a team.
+thread_local const std::atomic<Index>* idle_members = nullptr;
+
 void run_in_team(Range items, bool pinned, const Work& work) {
   FirstFailure failure;
   std::atomic<Index> next = items.begin;
   const Clock::time_point start = Clock::now();
   Clock::rep busiest = 0;
+  std::atomic<Index> idle = 0;
 #pragma omp parallel reduction(max : busiest)
   {
     const Clock::time_point joined = Clock::now();
+    const auto* const outer = std::exchange(idle_members, &idle);
     const auto run = [&](Index item) { failure.guard(item, [&] { work(item); }); };
     if (pinned) {
 #pragma omp for schedule(static) nowait
@@ -65,6 +74,8 @@ void run_in_team(Range items, bool pinned, const Work& work) {
       for (Index item = next++; item < items.end; item = next++) run(item);
     }
     busiest = (Clock::now() - joined).count();
+    idle_members = outer;
+    ++idle;
   }
   const Clock::time_point end = Clock::now();
   const Clock::duration lost = end - start - Clock::duration(busiest);
@@ -72,7 +83,27 @@ void run_in_team(Range items, bool pinned, const Work& work) {
   failure.rethrow();
 }
 
+/// A loop inside a team's item runs on that item's thread, until other members have nothing left to do.
+void run_nested(Index count, const Work& work) {
+  Index item = 0;
+  while (item < count && (*idle_members == 0 || item + 1 == count)) work(item++);
+  if (item == count) return;
+  FirstFailure failure;
+  std::atomic<Index> next = item;
+  const auto drain = [&] {
+    for (Index taken = next++; taken < count; taken = next++) failure.guard(taken, [&] { work(taken); });
+  };
+  for (Index helpers = std::min<Index>(*idle_members, count - item - 1); helpers > 0; --helpers) {
+#pragma omp task shared(drain)
+    drain();
+  }
+  drain();
+#pragma omp taskwait
+  failure.rethrow();
+}
+
 void run_items(Index count, bool pinned, const Work& work) {
+  if (idle_members != nullptr && !pinned && omp_get_max_threads() > 1) return run_nested(count, work);
   const bool alone = count <= 1 || available_threads() == 1;
   Index item = 0;
   if (const Clock::time_point start = alone ? Clock::time_point() : Clock::now();
@@ -81,6 +112,50 @@ void run_items(Index count, bool pinned, const Work& work) {
   }
   if (item < count) run_in_team({item, count}, pinned, work);
 }
+
+ILSVM_VECTORIZED void accumulate(const Matrix<float>& term, Matrix<double>& sum) {
+  for (Index j = 0; j < sum.size(); ++j) sum.data()[j] += term.data()[j];
+}
+
+/// Adds numbered terms in order, whatever the order in which threads bring them. No thread waits its turn:
+/// an early term is left for the thread that brings the one before it.
+class OrderedSum {
+ public:
+  OrderedSum(Index terms, Index rows, Index cols) : sum_(rows, cols), waiting_(terms) {}
+
+  Matrix<float> spare_term() {
+    std::unique_lock lock(mutex_);
+    if (spare_.empty()) {
+      lock.unlock();
+      return {sum_.rows(), sum_.cols()};
+    }
+    Matrix<float> term = std::move(spare_.back());
+    spare_.pop_back();
+    return term;
+  }
+
+  void add(Index number, Matrix<float> term) {
+    std::unique_lock lock(mutex_);
+    waiting_[number] = std::move(term);
+    if (number != next_) return;
+    for (; next_ < std::ssize(waiting_) && waiting_[next_]; ++next_) {
+      Matrix<float> due = std::move(*waiting_[next_]);
+      lock.unlock();
+      accumulate(due, sum_);
+      lock.lock();
+      spare_.push_back(std::move(due));
+    }
+  }
+
+  Matrix<double> take() { return std::move(sum_); }
+
+ private:
+  std::mutex mutex_;
+  Matrix<double> sum_;
+  std::vector<std::optional<Matrix<float>>> waiting_;
+  std::vector<Matrix<float>> spare_;
+  Index next_ = 0;
+};
 
 }  // namespace
 
@@ -101,6 +176,10 @@ void parallel_workers(Index count, const std::function<void()>& work) {
   run_items(count, true, [&](Index) { work(); });
 }
 
+void parallel_pair(const std::function<void()>& own, const std::function<void()>& other) {
+  run_items(2, true, [&](Index item) { item == 0 ? own() : other(); });
+}
+
 void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work) {
   parallel_for(block_count(count, block), [&](Index number) { work(block_at(number, count, block)); });
 }
@@ -113,23 +192,13 @@ double sum_blocks(Index count, Index block, const std::function<double(Range)>& 
 
 Matrix<double> sum_blocks(Index count, Index block, Index rows, Index cols,
                           const std::function<void(Range, View)>& term) {
-  const Index blocks = block_count(count, block);
-  const Index wave = std::min(blocks, available_threads());
-  std::vector<Matrix<float>> terms(wave, Matrix<float>(rows, cols));
-  Matrix<double> sum(rows, cols);
-  // Each wave computes a term for each thread; then the threads share out the entries of the sum.
-  for (Index first = 0; first < blocks; first += wave) {
-    const Index size = std::min(wave, blocks - first);
-    parallel_for_pinned(size, [&](Index i) { term(block_at(first + i, count, block), terms[i]); });
-    constexpr Index kEntries = 16384;
-    parallel_for_pinned(block_count(sum.size(), kEntries), [&](Index number) {
-      const Range entries = block_at(number, sum.size(), kEntries);
-      for (Index i = 0; i < size; ++i) {
-        for (Index j = entries.begin; j < entries.end; ++j) sum.data()[j] += terms[i].data()[j];
-      }
-    });
-  }
-  return sum;
+  OrderedSum sum(block_count(count, block), rows, cols);
+  parallel_blocks(count, block, [&](Range range) {
+    Matrix<float> value = sum.spare_term();
+    term(range, value);
+    sum.add(range.begin / block, std::move(value));
+  });
+  return sum.take();
 }
 
 }  // namespace ilsvm

@@ -6,7 +6,8 @@
 #include "ilsvm/matrix.hpp"
 
 // Work is cut into pieces that depend on its size alone, and results are added in a fixed order, so the
-// thread count never changes a result. Nested calls run on the calling thread. Exceptions reach the caller.
+// thread count never changes a result. A nested call runs on the calling thread, and on any that have run out
+// of work. Exceptions reach the caller.
 namespace ilsvm {
 
 /// Limits the threads that work started from this thread may use, until the end of the scope.
@@ -21,7 +22,7 @@ class ThreadLimit {
   int previous_;
 };
 
-/// How many threads a parallel call made here would use.
+/// How many threads a parallel call made here can count on.
 Index available_threads();
 
 /// Runs work(0), ..., work(count - 1). Threads take the next item as they come free.
@@ -32,6 +33,9 @@ void parallel_for_pinned(Index count, const std::function<void(Index)>& work);
 
 /// Runs `work` on `count` threads at once, if there are that many, for long loops over a shared queue.
 void parallel_workers(Index count, const std::function<void()>& work);
+
+/// Runs `own` on the calling thread, and `other` beside it.
+void parallel_pair(const std::function<void()>& own, const std::function<void()>& other);
 
 /// How many blocks of at most `block` cover `count` indices, and the one numbered `number`.
 inline Index block_count(Index count, Index block) { return (count + block - 1) / block; }

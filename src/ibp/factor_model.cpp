@@ -31,6 +31,7 @@ void FactorModel::set_psi(Matrix<float> psi) {
 }
 
 void FactorModel::gather() {
+  if (settings_.noise_per_row) statistics_.inputs = input_moments(*inputs_, row_weights_);
   statistics_ = gather_statistics(*inputs_, psi_, std::move(statistics_.inputs), row_weights_);
   counts_ = row_weights_.empty() ? statistics_.counts() : feature_counts(psi_);
   entropy_ = entropy(psi_);
@@ -64,8 +65,6 @@ void FactorModel::visit_rows(const std::function<void(const RowBlock&)>& visit) 
 
 void FactorModel::update_rows(const std::function<void(const RowBlock&)>& update) {
   for_blocks(update, settings_.noise_per_row);
-  if (settings_.noise_per_row) statistics_.inputs = input_moments(*inputs_, row_weights_);
-  gather();
 }
 
 double FactorModel::improve() {
@@ -73,6 +72,7 @@ double FactorModel::improve() {
   update_rows([](const RowBlock& block) {
     block.coupling.sweep(block.linear, block.psi, kSweepPasses, block.weights);
   });
+  gather();
   update_shared();
   return before - energy();
 }
@@ -103,7 +103,6 @@ void FactorModel::restore(const State& state) {
   factors_.restore(state.part("factors"));
   sticks_ = Sticks::load(state.part("sticks"), factors_.features());
   row_weights_ = state.float_vector("row_weights", std::ssize(row_weights_));
-  if (settings_.noise_per_row) statistics_.inputs = input_moments(*inputs_, row_weights_);
   set_psi(state.floats("psi", rows(), factors_.features()));
 }
 

@@ -43,7 +43,10 @@ class FactorModel {
   /// q(nu), alpha, q(W) and the variances. Never raises energy().
   void update_shared();
   /// Lets `update` change each block of psi, on all threads, and then estimates the rows' own variances.
+  /// gather() must come next, though psi() may be read meanwhile.
   void update_rows(const std::function<void(const RowBlock&)>& update);
+  /// Sums the statistics over the rows.
+  void gather();
   /// Shows each block to `visit`, on all threads, which must leave its psi as it is.
   void visit_rows(const std::function<void(const RowBlock&)>& visit);
   /// Sweeps without labels, then update_shared(). Returns by how much energy() fell.
@@ -76,7 +79,6 @@ class FactorModel {
   void restore(const State& state);
 
  private:
-  void gather();
   void for_blocks(const std::function<void(const RowBlock&)>& work, bool estimates_noise);
 
   const Inputs* inputs_;

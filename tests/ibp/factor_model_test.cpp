@@ -128,6 +128,7 @@ TEST_CASE("Each update lowers the negative ELBO") {
     if (step % 2 == 0) {
       model.update_rows(
           [](const RowBlock& block) { block.coupling.sweep(block.linear, block.psi, 1, block.weights); });
+      model.gather();
     } else {
       model.update_shared();
     }

@@ -5,6 +5,7 @@
 
 #include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
+#include "numeric/parallel.hpp"
 
 namespace ilsvm {
 namespace {
@@ -39,29 +40,49 @@ Alternation::Alternation(const Training& training, FactorModel empty, const Stat
 void Alternation::iterate() {
   const double before = lowered();
   const double enough = std::max(*training_.options.inference.tolerance, kResolution) * scale();
-  const double forgone = update_features();
-  if (joint_) supervision_.solve(model_.psi(), stop_within((before - lowered()) / 10));
+  double forgone = 0;
+  if (joint_) {
+    forgone = update_with_labels();
+  } else {
+    update_without_labels();
+  }
   tidy_features();
   // At the loss's kinks the safeguard can refuse every row, so a flat F is not yet convergence.
   if (before - lowered() < std::max(enough, forgone / 10)) search_step(forgone, enough);
   relative_gain_ = (before - lowered()) / scale();
 }
 
-/// The inner loop: q(Z), q(nu) and q(W), with q(eta) and the duals fixed. Returns what the safeguard forwent.
-double Alternation::update_features() {
+bool Alternation::ends_inner_loop(Index rounds, double gain) const {
   const MeanFieldOptions& options = training_.options.mean_field;
-  double forgone = 0;
-  for (Index round = 0; round < *options.inner_iterations; ++round) {
-    const double before = lowered();
-    if (joint_) {
-      forgone = supervision_.update_rows(model_);
-      model_.update_shared();
-    } else {
-      model_.improve();
+  return rounds >= *options.inner_iterations || std::abs(gain) < *options.inner_tolerance * scale();
+}
+
+void Alternation::update_without_labels() {
+  Index rounds = 1;
+  while (!ends_inner_loop(rounds, *training_.options.model.beta * model_.improve())) ++rounds;
+}
+
+/// The inner loop over q(Z), q(nu) and q(W) with q(eta) and the duals fixed, and then the subproblem. Returns
+/// what the safeguard forwent.
+double Alternation::update_with_labels() {
+  const auto follow_rows = [this] {
+    model_.gather();
+    model_.update_shared();
+  };
+  const double start = lowered();
+  double before = start;
+  for (Index rounds = 1;; ++rounds) {
+    const double unswept = lowered();
+    const auto [taken, forgone] = supervision_.update_rows(model_);
+    const double swept = unswept - taken;
+    if (ends_inner_loop(rounds, std::exchange(before, swept) - swept)) {
+      // Given psi, the two sides share nothing, and the solver alone would keep one thread busy.
+      const SvmStop stop = stop_within((start - swept) / 5);
+      parallel_pair([&] { supervision_.solve(model_.psi(), stop); }, follow_rows);
+      return forgone;
     }
-    if (std::abs(before - lowered()) < *options.inner_tolerance * scale()) break;
+    follow_rows();
   }
-  return forgone;
 }
 
 /// Sorts the features by use and, when their number is learned, deletes those that have fallen out of use.

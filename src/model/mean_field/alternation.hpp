@@ -26,7 +26,9 @@ class Alternation {
   State state() const;
 
  private:
-  double update_features();
+  bool ends_inner_loop(Index rounds, double gain) const;
+  void update_without_labels();
+  double update_with_labels();
   void tidy_features();
   void search_step(double promised, double enough);
   bool accept_if_lower(FactorModel trial, std::span<const Index> columns, const SvmStop& stop);

@@ -1,7 +1,5 @@
 #include "model/mean_field/supervision.hpp"
 
-#include <numeric>
-
 #include "model/svm_settings.hpp"
 #include "numeric/kernels.hpp"
 
@@ -65,13 +63,13 @@ Supervision::Sweep Supervision::propose(const RowBlock& block) const {
   return sweep;
 }
 
-double Supervision::update_block(const RowBlock& block) {
+Supervision::Gains Supervision::update_block(const RowBlock& block) {
   const Margin& margin = training_.margin;
   const ModelOptions& options = training_.options.model;
   const auto [proposal, gains] = propose(block);
   std::vector<float> step(proposal.cols());
   std::vector<float> scores(scores_.cols());
-  double forgone = 0;
+  Gains sum;
   for (Index r = 0; r < proposal.rows(); ++r) {
     const Index row = block.rows.begin + r;
     std::ranges::transform(proposal.row(r), block.psi.row(r), step.begin(), std::minus());
@@ -84,22 +82,26 @@ double Supervision::update_block(const RowBlock& block) {
     // The Lagrangian has the duals times the scores where F has the loss.
     const double promised = *options.beta * gains[r];
     const double loss_change = margin.value(row, scores) - margin.value(row, scores_.row(row));
-    if (promised - dual_gain - *options.C * loss_change < 0) {
-      forgone += promised;
+    const double gain = promised - dual_gain - *options.C * loss_change;
+    if (gain < 0) {
+      sum.forgone += promised;
       continue;
     }
+    sum.taken += gain;
     std::ranges::copy(proposal.row(r), block.psi.row(r).begin());
     std::ranges::copy(scores, scores_.row(row).begin());
   }
-  return forgone;
+  return sum;
 }
 
-double Supervision::update_rows(FactorModel& model) {
-  std::vector<double> forgone(model.rows() / Coupling::kBlockRows + 1);
+Supervision::Gains Supervision::update_rows(FactorModel& model) {
+  std::vector<Gains> blocks(model.rows() / Coupling::kBlockRows + 1);
   model.update_rows(
-      [&](const RowBlock& block) { forgone[block.rows.begin / Coupling::kBlockRows] = update_block(block); });
+      [&](const RowBlock& block) { blocks[block.rows.begin / Coupling::kBlockRows] = update_block(block); });
   solution_.margin_term = settings_.C * training_.margin.total(scores_);
-  return std::accumulate(forgone.begin(), forgone.end(), 0.0);
+  Gains sum;
+  for (const Gains& block : blocks) sum = {sum.taken + block.taken, sum.forgone + block.forgone};
+  return sum;
 }
 
 State Supervision::state() const {

@@ -27,9 +27,14 @@ class Supervision {
 
   /// Sweeps with the margin term of [33], which lowers the Lagrangian at the present duals.
   Sweep propose(const RowBlock& block) const;
-  /// Gives each row its proposal, unless that raises the row's share of F with the true loss. Returns by how
-  /// much the refused proposals would have lowered the Lagrangian.
-  double update_rows(FactorModel& model);
+  struct Gains {
+    double taken = 0;    ///< by how much F fell
+    double forgone = 0;  ///< by how much the refused proposals would have lowered the Lagrangian
+  };
+
+  /// Gives each row its proposal, unless that raises the row's share of F with the true loss. The model must
+  /// gather() next.
+  Gains update_rows(FactorModel& model);
 
   const SvmSolution& solution() const { return solution_; }
 
@@ -39,7 +44,7 @@ class Supervision {
  private:
   Features features(ConstView psi) const;
   std::span<const float> latent_weights(Index row, Index output) const;
-  double update_block(const RowBlock& block);
+  Gains update_block(const RowBlock& block);
 
   const Training& training_;
   SvmSettings settings_;

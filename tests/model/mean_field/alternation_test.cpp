@@ -16,6 +16,7 @@ double safeguarded_rounds(FactorModel model, Supervision& supervision, int round
   for (int round = 0; round < rounds; ++round) {
     supervision.solve(model.psi(), kCloseSolve);
     supervision.update_rows(model);
+    model.gather();
     model.update_shared();
   }
   return model.energy() + supervision.solution().primal();

@@ -68,7 +68,7 @@ void run_in_team(Range items, bool pinned, const Work& work) {
     const auto* const outer = std::exchange(idle_members, &idle);
     const auto run = [&](Index item) { failure.guard(item, [&] { work(item); }); };
     if (pinned) {
-#pragma omp for schedule(static) nowait
+#pragma omp for schedule(static, 1) nowait
       for (Index item = items.begin; item < items.end; ++item) run(item);
     } else {
       for (Index item = next++; item < items.end; item = next++) run(item);
@@ -93,12 +93,15 @@ void run_nested(Index count, const Work& work) {
   const auto drain = [&] {
     for (Index taken = next++; taken < count; taken = next++) failure.guard(taken, [&] { work(taken); });
   };
-  for (Index helpers = std::min<Index>(*idle_members, count - item - 1); helpers > 0; --helpers) {
+  // A plain taskwait would also wait for the helpers of an enclosing loop.
+#pragma omp taskgroup
+  {
+    for (Index helpers = std::min<Index>(*idle_members, count - item - 1); helpers > 0; --helpers) {
 #pragma omp task shared(drain)
+      drain();
+    }
     drain();
   }
-  drain();
-#pragma omp taskwait
   failure.rethrow();
 }
 

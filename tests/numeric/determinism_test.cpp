@@ -1,6 +1,8 @@
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <thread>
 
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -31,6 +33,40 @@ TEST_CASE("The earliest item's exception reaches the caller") {
   };
   CHECK_THROWS_WITH(parallel_for(100, work), "5");
   CHECK_THROWS_WITH(parallel_for_pinned(100, work), "5");
+}
+
+TEST_CASE("A thread that has run out of work joins a nested loop") {
+  const ThreadLimit limit(2);
+  std::atomic<bool> joined = false;
+  const auto caller = std::this_thread::get_id();
+  const auto nested = [&] {
+    parallel_for(20000, [&](Index) {
+      if (std::this_thread::get_id() != caller) joined = true;
+      if (!joined) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    });
+  };
+  parallel_workers(2, [&] { std::this_thread::get_id() == caller ? nested() : void(); });
+  CHECK(joined);
+}
+
+TEST_CASE("Loops that idle threads join give the same sums, and pass on exceptions") {
+  const Matrix<float> x = test::normal_matrix(3000, 40, 1);
+  const auto scatter = [&] {
+    return sum_blocks(x.rows(), 8, x.cols(), x.cols(), [&](Range rows, View out) {
+      multiply(transposed(x.view().row_block(rows)), x.view().row_block(rows), out);
+    });
+  };
+  const Matrix<double> plain = scatter();
+  const ThreadLimit limit(GENERATE(1, 2, 5));
+  for (int trial = 0; trial < 20; ++trial) {
+    std::vector<Matrix<double>> sums(3);
+    parallel_pair([] {}, [&] { parallel_for(3, [&](Index i) { sums[i] = scatter(); }); });
+    CHECK(std::ranges::count(sums, plain) == 3);
+  }
+  const auto failing = [](Index item) {
+    if (item >= 900) throw std::runtime_error(std::to_string(item));
+  };
+  CHECK_THROWS_WITH(parallel_pair([] {}, [&] { parallel_for(1000, failing); }), "900");
 }
 
 TEST_CASE("A random stream depends on every part of its key, and on nothing else") {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -12,12 +13,18 @@
 namespace ilsvm {
 namespace {
 
+constexpr double kAlikeVariances = 36;  // the largest ratio between columns in one unit
 constexpr float kNoExtreme = std::numeric_limits<float>::infinity();
 
 /// Sums about an origin near each column's values, so that a large mean does not cancel the variance.
 struct Moments {
   explicit Moments(Index cols)
-      : sum(cols), squares(cols), missing(cols), least(cols, kNoExtreme), most(cols, -kNoExtreme) {}
+      : sum(cols),
+        squares(cols),
+        missing(cols),
+        nonzero(cols),
+        least(cols, kNoExtreme),
+        most(cols, -kNoExtreme) {}
 
   ILSVM_INLINE void add(Index d, float value, float origin) {
     const bool present = !std::isnan(value);
@@ -25,6 +32,7 @@ struct Moments {
     sum[d] += offset;
     squares[d] += offset * offset;
     missing[d] += present ? 0 : 1;
+    nonzero[d] += present && value != 0 ? 1 : 0;
     least[d] = value < least[d] ? value : least[d];
     most[d] = value > most[d] ? value : most[d];
   }
@@ -34,13 +42,14 @@ struct Moments {
       sum[d] += other.sum[d];
       squares[d] += other.squares[d];
       missing[d] += other.missing[d];
+      nonzero[d] += other.nonzero[d];
       least[d] = std::min(least[d], other.least[d]);
       most[d] = std::max(most[d], other.most[d]);
     }
   }
 
   std::vector<double> sum, squares;
-  std::vector<std::int32_t> missing;
+  std::vector<std::int32_t> missing, nonzero;
   std::vector<float> least, most;
 };
 
@@ -49,32 +58,28 @@ ILSVM_VECTORIZED void add_dense_row(std::span<const float> row, const float* ori
   for (Index d = 0; d < std::ssize(row); ++d) moments.add(d, row[d], origin[d]);
 }
 
-Moments dense_moments(const Rows& rows, const std::vector<float>& origin) {
-  const Index block = std::max<Index>(1024, block_count(rows.rows(), 16));
-  std::vector<Moments> parts(std::max<Index>(block_count(rows.rows(), block), 1), Moments(rows.cols()));
-  parallel_blocks(rows.rows(), block, [&](Range range) {
+/// The origin of sparse rows is 0, so the zeros that they leave out add nothing to the sums.
+Moments moments_of(const Rows& rows, const std::vector<float>& origin) {
+  // Each part costs a pass over the columns, so it must hold many values for each.
+  const Index wanted = std::clamp<Index>(rows.stored_values() / (16 * rows.cols() + 65536), 1, 16);
+  const Index block =
+      std::max<Index>(block_count(rows.rows(), static_cast<Index>(std::bit_floor<std::size_t>(wanted))), 1);
+  std::vector<Moments> parts(std::max<Index>(block_count(rows.rows(), block), 1), Moments(0));
+  parallel_for(std::ssize(parts), [&](Index number) {
+    Moments& part = parts[number] = Moments(rows.cols());
+    const Range range = block_at(number, rows.rows(), block);
     for (Index i = range.begin; i < range.end; ++i) {
-      add_dense_row(rows.row(i).values, origin.data(), parts[range.begin / block]);
+      const auto [values, columns] = rows.row(i);
+      if (!rows.sparse()) add_dense_row(values, origin.data(), part);
+      for (std::size_t j = 0; j < columns.size(); ++j) part.add(columns[j], values[j], 0);
     }
   });
-  for (std::size_t i = 1; i < parts.size(); ++i) parts.front().merge(parts[i]);
-  return std::move(parts.front());
-}
-
-Moments sparse_moments(const Rows& rows) {
-  Moments moments(rows.cols());
-  std::vector<Index> stored(rows.cols());
-  for (Index i = 0; i < rows.rows(); ++i) {
-    const auto [values, columns] = rows.row(i);
-    for (std::size_t j = 0; j < values.size(); ++j) {
-      moments.add(columns[j], values[j], 0);
-      ++stored[columns[j]];
-    }
+  Moments& all = parts.front();
+  for (std::size_t i = 1; i < parts.size(); ++i) all.merge(parts[i]);
+  for (Index d = 0; rows.sparse() && d < rows.cols(); ++d) {
+    if (all.nonzero[d] + all.missing[d] < rows.rows()) all.add(d, 0, 0);
   }
-  for (Index d = 0; d < rows.cols(); ++d) {
-    if (stored[d] < rows.rows()) moments.add(d, 0, 0);
-  }
-  return moments;
+  return std::move(all);
 }
 
 /// Pixels share a floor and mostly reach a common ceiling. Counts share a floor and mostly lie near it.
@@ -98,6 +103,30 @@ bool bounded_alike(const std::vector<ColumnStatistics>& columns) {
          share([&](const auto& c) { return c.most - floor >= 1e-3 * span; }) >= 0.5;
 }
 
+/// Scaled one by one, columns that are seldom other than 0 grow as they get rarer, though they say less.
+/// This holds when such columns would outweigh the rest, and one scale suits all.
+bool rare_and_alike(const std::vector<ColumnStatistics>& columns) {
+  std::vector<double> rare_squares;  // the mean square of each one's non-zero values
+  double others = 0;
+  double total = 0;
+  double largest = 0;
+  for (const auto& c : columns) {
+    if (c.two_valued()) {
+      others += 4 * c.variance / std::pow(c.most - c.least, 2);
+    } else if (c.nonzero_share > 0.05) {
+      others += 1;
+    } else {
+      rare_squares.push_back((c.variance + c.mean * c.mean) / c.nonzero_share);
+    }
+    total += c.variance;
+    largest = std::max(largest, c.variance);
+  }
+  if (static_cast<double>(rare_squares.size()) <= others || largest > total / 2) return false;
+  std::ranges::sort(rare_squares);
+  const std::size_t tenth = rare_squares.size() / 10;
+  return rare_squares[rare_squares.size() - 1 - tenth] <= kAlikeVariances * rare_squares[tenth];
+}
+
 }  // namespace
 
 bool ColumnStatistics::constant() const {
@@ -114,7 +143,7 @@ std::vector<ColumnStatistics> column_statistics(const Rows& rows) {
     std::transform(first.begin(), first.end(), origin.begin(),
                    [](float v) { return std::isfinite(v) ? v : 0; });
   }
-  const Moments moments = rows.sparse() ? sparse_moments(rows) : dense_moments(rows, origin);
+  const Moments moments = moments_of(rows, origin);
   std::vector<ColumnStatistics> columns(rows.cols());
   for (Index d = 0; d < rows.cols(); ++d) {
     const auto present = static_cast<double>(rows.rows() - moments.missing[d]);
@@ -123,7 +152,7 @@ std::vector<ColumnStatistics> column_statistics(const Rows& rows) {
       throw InputError(fmt::format("input {} holds an infinite value", d + 1));
     const double offset = moments.sum[d] / present;
     columns[d] = {origin[d] + offset, std::max(moments.squares[d] / present - offset * offset, 0.0),
-                  moments.least[d], moments.most[d]};
+                  moments.least[d], moments.most[d], moments.nonzero[d] / present};
   }
   return columns;
 }
@@ -136,8 +165,8 @@ Scale automatic_scale(const std::vector<ColumnStatistics>& columns) {
   if (varying.size() < 16) return Scale::columns;
   const auto [calmest, wildest] = std::minmax_element(
       varying.begin(), varying.end(), [](const auto& a, const auto& b) { return a.variance < b.variance; });
-  const bool spread_alike = wildest->variance <= 36 * calmest->variance;
-  return spread_alike || bounded_alike(varying) ? Scale::global : Scale::columns;
+  const bool spread_alike = wildest->variance <= kAlikeVariances * calmest->variance;
+  return spread_alike || bounded_alike(varying) || rare_and_alike(varying) ? Scale::global : Scale::columns;
 }
 
 }  // namespace ilsvm

@@ -13,6 +13,7 @@ struct ColumnStatistics {
   double variance = 0;
   double least = 0;
   double most = 0;
+  double nonzero_share = 0;
 
   /// Whether the values differ by no more than a few steps of single-precision rounding.
   bool constant() const;

@@ -6,6 +6,7 @@
 
 #include "data/column_statistics.hpp"
 #include "ilsvm/error.hpp"
+#include "numeric/random.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
 
@@ -95,6 +96,30 @@ TEST_CASE("Columns in one unit share a scale, and mixed columns do not") {
   CHECK(scale_for([](float normal, Index d) { return d == 0 ? 1000 * normal : normal; }) == Scale::columns);
   CHECK(scale_for([&](float normal, Index d) { return d < 2 ? count(normal, 900) : indicator(normal); }) ==
         Scale::columns);
+}
+
+TEST_CASE("Rare words share a scale, unless their units differ or one column would swamp them") {
+  constexpr Index kWords = 3000;
+  const auto scale_for = [](const std::function<float(Random&, Index)>& value) {
+    Random random(0, "rare words");
+    Matrix<float> table(2000, kWords);
+    for (Index i = 0; i < 20 * table.rows(); ++i) {
+      const auto word = static_cast<Index>(kWords * std::pow(random.uniform(), 3));
+      table(i / 20, word) += value(random, word);
+    }
+    const Scale dense = automatic_scale(column_statistics(Rows(table)));
+    CHECK(dense == automatic_scale(column_statistics(test::sparse_copy(table))));
+    return dense;
+  };
+  CHECK(scale_for([](Random&, Index) { return 1.0F; }) == Scale::global);
+  const auto hashed = [](Random& random, Index) { return static_cast<float>(random.normal()); };
+  CHECK(scale_for(hashed) == Scale::global);
+  CHECK(scale_for([&](Random& random, Index word) {
+          return hashed(random, word) * (word % 2 ? 1.F : 100.F);
+        }) == Scale::columns);
+  CHECK(scale_for([&](Random& random, Index word) {
+          return hashed(random, word) * (word > 0 ? 1.F : 100.F);
+        }) == Scale::columns);
 }
 
 TEST_CASE("Projected directions map back to the inputs' units") {

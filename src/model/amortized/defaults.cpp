@@ -6,6 +6,7 @@
 
 #include "model/amortized/pilots.hpp"
 #include "model/svm_settings.hpp"
+#include "numeric/parallel.hpp"
 
 namespace ilsvm {
 namespace {
@@ -75,19 +76,35 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   return options;
 }
 
-Options pilot_options(const Training& training, Index rows, const Regime& regime) {
+/// Pilots leave out the IBP model, which would take most of their time and seldom changes their order.
+Options full_pilot(const Training& training, Index rows, const Regime& regime) {
   Options options = sized(training, rows, regime);
+  options.model.beta = 0;
   options.model.truncation = (rows > 8000 ? 4 : 2) * *options.model.initial_truncation;
   return options;
 }
 
+/// Good enough to rank the regimes. A shorter one is not: it favours those that hold back least.
+Options narrow_pilot(const Training& training, Index rows, const Regime& regime) {
+  Options options = full_pilot(training, rows, regime);
+  options.model.truncation = options.model.initial_truncation;
+  return options;
+}
+
+struct LinearChoice {
+  Multiclass form;
+  CostChoice cost;
+};
+
 /// For data on which latent features do not help: the linear SVM, with a few cautious features beside the
 /// inputs.
-Options nearly_linear(const Training& training, Index rows, double C) {
+Options nearly_linear(const Training& training, Index rows, const LinearChoice& linear) {
   Options options = sized(training, rows, kKernel);
-  *options.model.beta *= C / *options.model.C;
-  options.model.C = C;
+  *options.model.beta *= linear.cost.C / *options.model.C;
+  options.model.C = linear.cost.C;
+  options.model.multiclass = linear.form;
   options.model.initial_truncation = 2;
+  options.inference.iterations = block_count(*options.inference.iterations, 4);
   options.model.append_inputs = true;
   options.amortized.final_svm = true;
   return options;
@@ -131,7 +148,38 @@ bool decided_by_user(const Options& given) {
   const AmortizedOptions& own = given.amortized;
   return model.C && model.beta && (model.truncation || model.initial_truncation) && model.append_inputs &&
          model.multiclass && own.rate && own.jitter && own.expected_loss && own.self_training &&
-         own.final_svm;
+         own.final_svm && (*own.self_training == 0 || given.inference.iterations);
+}
+
+struct RegimeChoice {
+  Regime regime;
+  double quality;
+};
+
+/// The regime that wins the pilots, adjusted to all `rows`.
+RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index rows) {
+  std::vector<Options> candidates;
+  for (const Regime& regime : kRegimes) candidates.push_back(narrow_pilot(training, pilots.rows(), regime));
+  std::vector<double> qualities = pilots.try_amortized(candidates);
+  // The sharp regime does great harm where it is wrong, so it must win by more than luck would give it.
+  qualities.front() -= pilots.luck();
+  const auto best = std::ranges::max_element(qualities);
+  // Where classes overlap, more rows bring more noise to fit as well, so they count for less.
+  const bool overlapping = training.margin.targets().problem == Problem::multiclass && *best < kClearClasses;
+  const double more_rows =
+      std::pow(std::max(1.0, static_cast<double>(rows) / kPilotRows), overlapping ? 0.3 : 1);
+  return {kRegimes[best - qualities.begin()].for_more_rows(more_rows), *best};
+}
+
+/// Among many inputs, one class against the rest can be points ahead of the coupled forms. Among few it
+/// tends to give all rows one score.
+LinearChoice best_linear(const Training& training, const Pilots& pilots) {
+  std::vector<LinearChoice> choices{{training.margin.settings().multiclass}};
+  const bool wide = 2 * training.inputs.cols() > pilots.rows();
+  if (wide && !training.given->model.multiclass && training.margin.form() != Margin::Form::separate)
+    choices.push_back({Multiclass::one_vs_rest});
+  parallel_for(std::ssize(choices), [&](Index i) { choices[i].cost = pilots.try_linear(choices[i].form); });
+  return std::ranges::max(choices, {}, [](const LinearChoice& choice) { return choice.cost.quality; });
 }
 
 }  // namespace
@@ -144,32 +192,31 @@ Options amortized_defaults(const Training& training) {
   const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 300));
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 
-  std::vector<Options> candidates;
-  for (const Regime& regime : kRegimes) candidates.push_back(pilot_options(training, pilots.rows(), regime));
-  std::vector<double> qualities = pilots.try_amortized(candidates);
-  // The sharp regime does great harm where it is wrong, so it must win by more than luck would give it.
-  const double luck = 0.2 / std::sqrt(static_cast<double>(pilots.held_out_rows()));
-  qualities.front() -= luck;
-  const auto best = std::ranges::max_element(qualities);
-  // Where classes overlap, more rows bring more noise to fit as well, so they count for less.
-  const bool overlapping = training.margin.targets().problem == Problem::multiclass && *best < kClearClasses;
-  const double more_rows =
-      std::pow(std::max(1.0, static_cast<double>(rows) / kPilotRows), overlapping ? 0.3 : 1);
-  const Regime regime = kRegimes[best - qualities.begin()].for_more_rows(more_rows);
-
-  CostChoice linear = pilots.try_linear();
-  linear.quality -= luck / 2;  // it is the best of many values of C, on the rows that score it
-  double quality = *best;
-  if (rows > kPilotRows && (linear.quality > quality || training.inputs.cols() > kPilotRows)) {
-    // Few rows flatter a linear model, and decide nothing among still more inputs, so all rows are asked.
-    const Pilots whole(training, rows, 1);
-    quality = whole.try_amortized({pilot_options(training, whole.rows(), regime)}).front();
-    linear = whole.try_linear();
+  RegimeChoice latent{};
+  // Few rows decide nothing among still more inputs.
+  bool linear_contends = training.inputs.cols() > pilots.rows();
+  if (linear_contends) {
+    latent = choose_regime(training, pilots, rows);
+  } else {
+    double linear = 0;
+    parallel_pair([&] { latent = choose_regime(training, pilots, rows); },
+                  [&] { linear = pilots.try_linear(training.margin.settings().multiclass).quality; });
+    linear_contends = linear > latent.quality;
   }
-  if (linear.quality > quality) return nearly_linear(training, rows, linear.C);
+  if (linear_contends) {
+    // Few rows and narrow pilots flatter a linear model, so the two meet again at full size.
+    const Pilots whole(training, rows, rows > kPilotRows ? 1 : pilots.held_out_rows());
+    LinearChoice linear{};
+    parallel_pair(
+        [&] {
+          latent.quality = whole.try_amortized({full_pilot(training, whole.rows(), latent.regime)}).front();
+        },
+        [&] { linear = best_linear(training, whole); });
+    if (linear.cost.quality > latent.quality) return nearly_linear(training, rows, linear);
+  }
 
-  Options options = sized(training, rows, regime);
-  if (training.margin.targets().problem == Problem::multiclass && quality > kClearClasses)
+  Options options = sized(training, rows, latent.regime);
+  if (training.margin.targets().problem == Problem::multiclass && latent.quality > kClearClasses)
     use_clear_classes(training, rows, options);
   return options;
 }

@@ -71,6 +71,8 @@ Pilots::Pilots(const Training& training, const std::vector<Index>& rows, Index h
       margin_(training.margin.targets().select(rows), training.margin.settings()),
       splits_(validation_splits(margin_.targets(), held_out_rows, training.options.seed)) {}
 
+double Pilots::luck() const { return 0.2 / std::sqrt(static_cast<double>(held_out_rows())); }
+
 std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates) const {
   std::vector<HeldOutOutputs> results(candidates.size(), HeldOutOutputs(margin_, splits_));
   parallel_for(std::ssize(candidates) * std::ssize(splits_), [&](Index item) {
@@ -89,19 +91,24 @@ std::vector<double> Pilots::try_amortized(const std::vector<Options>& candidates
   return qualities;
 }
 
-CostChoice Pilots::choose_svm(const Features& features) const {
+CostChoice Pilots::choose_svm(const Features& features, const Margin& margin) const {
   const SvmSettings settings = svm_settings_for(features, training_.options);
-  CostChoice choice = choose_cost(features, margin_, settings, splits_, training_.progress);
+  CostChoice choice = choose_cost(features, margin, settings, splits_, training_.progress);
   choice.quality = smooth_quality(HeldOutOutputs(margin_, splits_).truth(), choice.outputs);
+  choice.quality -= luck() / 2;  // it is the best of many values of C, on the rows that score it
   return choice;
 }
 
-CostChoice Pilots::try_linear() const { return choose_svm(inputs_alone(inputs_)); }
+CostChoice Pilots::try_linear(Multiclass form) const {
+  MarginSettings settings = margin_.settings();
+  settings.multiclass = form;
+  return choose_svm(inputs_alone(inputs_), Margin(margin_.targets(), std::move(settings)));
+}
 
 CostChoice Pilots::try_two_stage(const Options& options) const {
   const Matrix<float> psi =
       run_pilot(inputs_, margin_, options, training_.progress).feature_map->apply_all(inputs_);
-  return choose_svm({psi, *options.model.append_inputs ? &inputs_ : nullptr});
+  return choose_svm({psi, *options.model.append_inputs ? &inputs_ : nullptr}, margin_);
 }
 
 }  // namespace ilsvm

@@ -22,16 +22,19 @@ class Pilots {
 
   Index held_out_rows() const { return std::ssize(splits_) * std::ssize(splits_.front().held_out); }
 
+  /// About the deviation of the difference between two equal models' qualities.
+  double luck() const;
+
   /// The quality of the amortized method under each of the options; more is better.
   std::vector<double> try_amortized(const std::vector<Options>& candidates) const;
   /// The best linear SVM, with its quality on the same scale.
-  CostChoice try_linear() const;
+  CostChoice try_linear(Multiclass form) const;
 
   /// The best SVM on the features that the options learn without labels.
   CostChoice try_two_stage(const Options& options) const;
 
  private:
-  CostChoice choose_svm(const Features& features) const;
+  CostChoice choose_svm(const Features& features, const Margin& margin) const;
   Pilots(const Training& training, const std::vector<Index>& rows, Index held_out_rows);
 
   const Training& training_;

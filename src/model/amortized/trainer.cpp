@@ -43,7 +43,7 @@ Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& opti
   const bool mostly_labelled = 2 * std::ssize(margin_rows_) > inputs.rows();
   model_period_ = mostly_labelled ? 4 : 1;
   model_batch_ =
-      mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch * 1;
+      mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
   require_memory(features * (80.0 * static_cast<double>(inputs.cols()) + 40 * features + 2e4),
                  "a fit with this model.truncation");
@@ -77,11 +77,10 @@ double Trainer::run_epoch(Index epoch) {
   Random random(options_->seed, "epoch", epoch);
   std::vector<Index> order = margin_rows_;
   random.shuffle(order);
-  // A refresh costs K^2, and matters most when the IBP model is all that the encoder learns from.
-  const Index refreshes = margin_rows_.empty()                                      ? 32
-                          : starting_features(*options_) > 128 && model_period_ > 1 ? 4
-                                                                                    : 8;
+  // A refresh costs K^2, and matters more as the encoder has fewer labels to learn from.
+  const Index refreshes = margin_rows_.empty() ? 32 : model_period_ > 1 ? 4 : 8;
   const Index refresh_period = block_count(total_steps(), refreshes);
+  const bool uses_model = *options_->model.beta > 0;
   // Guesses wait until the labelled rows have taught the model something.
   if (guesses_.possible() && epoch > *options_->inference.iterations / 8) {
     guesses_.renew(*inputs_, network_.learned(), kGuessesForEachLabel * std::ssize(order), random);
@@ -92,8 +91,8 @@ double Trainer::run_epoch(Index epoch) {
     const Index step = epoch * steps_in_epoch_ + i;
     const bool grows = !options_->model.truncation && growth_.wants_more(step, network_.features());
     if (grows) network_.grow(network_.features(), options_->seed);
-    if (grows || step % refresh_period == 0) model_.refresh(network_.encoder());
-    model_rows.resize(step % model_period_ == 0 ? model_batch_ : 0);
+    if (uses_model && (grows || step % refresh_period == 0)) model_.refresh(network_.encoder());
+    model_rows.resize(uses_model && step % model_period_ == 0 ? model_batch_ : 0);
     for (Index& row : model_rows) row = random.below(inputs_->rows());
     const auto share_of = [&](std::span<const Index> rows) {
       const Index first = i * std::ssize(rows) / steps_in_epoch_;

@@ -11,7 +11,8 @@ namespace ilsvm {
 /// advance, because the step size falls to zero over them.
 class Trainer {
  public:
-  /// Every derived setting must be filled in. The arguments must outlive the trainer.
+  /// Every derived setting must be filled in. A beta of 0 leaves the IBP model out. The arguments must
+  /// outlive the trainer.
   Trainer(const Inputs& inputs, const Margin& margin, const Options& options);
 
   Trainer(const Trainer&) = delete;

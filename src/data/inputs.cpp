@@ -32,20 +32,14 @@ void for_dense_chunks(const Inputs& inputs, Range rows, const std::function<void
   }
 }
 
-/// A row of zeros, preprocessed, times b: the part of X b that all sparse rows share.
-std::vector<float> zero_row_times(const Inputs& inputs, ConstView b) {
-  std::vector<float> sum(b.cols);
-  for (Index d = 0; d < b.rows; ++d) add_scaled(-inputs.centre()[d] * inputs.scale()[d], b.row(d), sum);
-  return sum;
-}
-
-void multiply_sparse(const Inputs& inputs, Range rows, ConstView b, std::span<const float> shared, View out) {
+ILSVM_VECTORIZED void multiply_sparse(const Inputs& inputs, Range rows, ConstView b,
+                                      std::span<const float> zero_row, View out) {
   for (Index i = 0; i < rows.size(); ++i) {
-    std::copy(shared.begin(), shared.end(), out.row(i).begin());
+    float* sum = out.row(i).data();
+    std::ranges::copy(zero_row, sum);
     const auto [values, columns] = inputs.raw().row(rows.begin + i);
-    for (std::size_t j = 0; j < values.size(); ++j) {
-      add_scaled(values[j] * inputs.scale()[columns[j]], b.row(columns[j]), out.row(i));
-    }
+    for (std::size_t j = 0; j < values.size(); ++j)
+      simd::add_scaled(values[j] * inputs.scale()[columns[j]], &b(columns[j], 0), sum, b.cols);
   }
 }
 
@@ -76,8 +70,19 @@ void Inputs::read(Range rows, View out) const {
   for (Index i = 0; i < rows.size(); ++i) read(rows.begin + i, out.row(i));
 }
 
-void Inputs::multiply(Range rows, ConstView b, View out) const {
-  if (sparse()) return multiply_sparse(*this, rows, b, zero_row_times(*this, b), out);
+std::vector<float> Inputs::zero_row_times(ConstView b) const {
+  if (!sparse()) return {};
+  Matrix<float> mean(1, cols());
+  std::ranges::transform(centre_, scale_, mean.data(), std::multiplies());
+  std::vector<float> sum(b.cols);
+  ilsvm::multiply(mean, b, {sum.data(), 1, b.cols, b.cols}, -1);
+  return sum;
+}
+
+void Inputs::multiply(Range rows, ConstView b, View out, std::span<const float> zero_row) const {
+  if (b.cols == 0) return;
+  if (sparse() && zero_row.empty()) return multiply_sparse(*this, rows, b, zero_row_times(b), out);
+  if (sparse()) return multiply_sparse(*this, rows, b, zero_row, out);
   for_dense_chunks(*this, rows,
                    [&](ConstView x, Range place) { ilsvm::multiply(x, b, out.row_block(place)); });
 }
@@ -102,18 +107,17 @@ void Inputs::multiply_transposed(Range rows, ConstView g, View out) const {
 
 Matrix<float> Inputs::product(ConstView b) const {
   Matrix<float> out(rows(), b.cols);
-  const std::vector<float> shared = sparse() ? zero_row_times(*this, b) : std::vector<float>();
-  parallel_blocks(rows(), 256, [&](Range block) {
-    if (sparse()) return multiply_sparse(*this, block, b, shared, out.view().row_block(block));
-    multiply(block, b, out.view().row_block(block));
-  });
+  const std::vector<float> zero_row = zero_row_times(b);
+  parallel_blocks(rows(), 256,
+                  [&](Range block) { multiply(block, b, out.view().row_block(block), zero_row); });
   return out;
 }
 
 Matrix<double> Inputs::transposed_product(ConstView g) const {
   // Each block costs a pass over the whole result, so sparse blocks must hold several entries for each input.
   const Index sparse_rows = 8 * cols() * rows() / std::max<Index>(raw_.stored_values(), 1);
-  const Index block = std::max(kProductRows, sparse() ? sparse_rows : 0);
+  const Index block =
+      std::max(std::clamp(rows() / 4, kProductRows / 4, kProductRows), sparse() ? sparse_rows : 0);
   return sum_blocks(rows(), block, cols(), g.cols,
                     [&](Range range, View out) { multiply_transposed(range, g.row_block(range), out); });
 }

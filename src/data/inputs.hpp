@@ -30,8 +30,10 @@ class Inputs {
   void read(Index row, std::span<float> out) const;
   /// out = X[rows].
   void read(Range rows, View out) const;
-  /// out = X[rows] b.
-  void multiply(Range rows, ConstView b, View out) const;
+  /// out = X[rows] b. A caller with many blocks saves a pass over b in each by giving zero_row_times(b).
+  void multiply(Range rows, ConstView b, View out, std::span<const float> zero_row = {}) const;
+  /// The part of X b that all sparse rows share: a raw row of zeros times b. Empty for dense rows.
+  std::vector<float> zero_row_times(ConstView b) const;
   /// out = X[rows]^T g.
   void multiply_transposed(Range rows, ConstView g, View out) const;
 

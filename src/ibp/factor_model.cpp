@@ -47,7 +47,8 @@ void FactorModel::update_shared() {
 }
 
 void FactorModel::for_blocks(const std::function<void(const RowBlock&)>& work, bool estimates_noise) {
-  const LikelihoodTerms terms = factors_.terms();
+  LikelihoodTerms terms = factors_.terms();
+  terms.zero_row = inputs_->zero_row_times(terms.loadings);
   const Coupling coupling(terms.gram, sticks_.log_odds());
   const auto noise = estimates_noise ? std::optional(RowNoise(factors_, terms)) : std::nullopt;
   parallel_blocks(rows(), Coupling::kBlockRows, [&](Range rows) {

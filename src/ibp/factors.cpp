@@ -31,8 +31,14 @@ void subtract_scaled(double scale, std::span<const double> source, std::span<dou
 
 void LikelihoodTerms::linear(const Inputs& inputs, Range rows, View out) const {
   if (out.cols == 0) return;
-  inputs.multiply(rows, loadings, out);
+  inputs.multiply(rows, loadings, out, zero_row);
   add_to_rows(1, shift, out);
+}
+
+Matrix<float> LikelihoodTerms::linear(const Inputs& inputs) const {
+  Matrix<float> all = inputs.product(loadings);
+  add_to_rows(1, shift, all);
+  return all;
 }
 
 Factors::Factors(const FactorSettings& settings, const InputMoments& moments)
@@ -140,10 +146,14 @@ double Factors::squared_weights() const {
   return trace;
 }
 
+/// sum_n w_n E|x_n - b|^2.
+double Factors::squared_error_without_features(const InputMoments& inputs) const {
+  return inputs.squares - 2 * inner_product(offset_, inputs.sum) +
+         inputs.weight * (inner_product(offset_, offset_) + dims_ * offset_variance_);
+}
+
 double Factors::squared_error(const Statistics& statistics) const {
-  const InputMoments& inputs = statistics.inputs;
-  double error = inputs.squares - 2 * inner_product(offset_, inputs.sum) +
-                 inputs.weight * (inner_product(offset_, offset_) + dims_ * offset_variance_) -
+  double error = squared_error_without_features(statistics.inputs) -
                  2 * inner_product(mean_.flat(), statistics.zx.flat()) +
                  inner_product(second_moment_.flat(), statistics.zz.flat());
   for (Index k = 0; k < features(); ++k)
@@ -161,11 +171,18 @@ double Factors::kl() const {
   return sum / 2;
 }
 
-double Factors::likelihood(const Statistics& statistics) const {
-  const InputMoments& inputs = statistics.inputs;
+double Factors::likelihood_of_error(double error, const InputMoments& inputs) const {
   const double normaliser =
       inputs.rows * std::log(2 * std::numbers::pi * noise_variance_) - inputs.log_weight;
-  return (squared_error(statistics) / noise_variance_ + dims_ * normaliser) / 2;
+  return (error / noise_variance_ + dims_ * normaliser) / 2;
+}
+
+double Factors::likelihood(const Statistics& statistics) const {
+  return likelihood_of_error(squared_error(statistics), statistics.inputs);
+}
+
+double Factors::likelihood_without_features(const InputMoments& inputs) const {
+  return likelihood_of_error(squared_error_without_features(inputs), inputs);
 }
 
 LikelihoodTerms Factors::terms() const {

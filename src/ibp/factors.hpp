@@ -18,12 +18,15 @@ struct FactorSettings {
 
 /// The likelihood's part in the energy of a row: linear_n = loadings x_n + shift, and gram (see Coupling).
 struct LikelihoodTerms {
-  Matrix<float> loadings;    ///< Phi^T / s2: inputs by features
-  std::vector<float> shift;  ///< -Phi b / s2
-  Matrix<float> gram;        ///< E[W W^T] / s2
+  Matrix<float> loadings;            ///< Phi^T / s2: inputs by features
+  std::vector<float> shift;          ///< -Phi b / s2
+  Matrix<float> gram;                ///< E[W W^T] / s2
+  std::vector<float> zero_row = {};  ///< Inputs::zero_row_times(loadings), where the inputs are known
 
   /// out = the linear terms of X[rows], on the calling thread.
   void linear(const Inputs& inputs, Range rows, View out) const;
+  /// Those of every row, on all threads.
+  Matrix<float> linear(const Inputs& inputs) const;
 };
 
 /// x_n ~ N(b + W^T z_n, s2 I) with W_k ~ N(0, s0 I) and q(W_k) = N(Phi_k, v_k I).
@@ -46,6 +49,8 @@ class Factors {
   double kl() const;
   /// -E[log p(X | Z, W)].
   double likelihood(const Statistics& statistics) const;
+  /// The same at Z = 0. The rest of it is in the rows' energies (see Coupling).
+  double likelihood_without_features(const InputMoments& inputs) const;
   /// sum_n w_n E|x_n - b - W^T z_n|^2.
   double squared_error(const Statistics& statistics) const;
   LikelihoodTerms terms() const;
@@ -76,6 +81,8 @@ class Factors {
   double squared_offset() const;
   void finish_update(const Statistics& statistics);
   double squared_weights() const;
+  double squared_error_without_features(const InputMoments& inputs) const;
+  double likelihood_of_error(double error, const InputMoments& inputs) const;
 
   FactorSettings settings_;
   double dims_ = 0;

@@ -110,7 +110,8 @@ Sticks::Sticks(std::vector<double> a, std::vector<double> b, double alpha)
   }
 }
 
-Sticks Sticks::fitted(std::span<const double> counts, double rows, double alpha, bool estimates_alpha) {
+Sticks Sticks::fitted(std::span<const double> counts, double rows, double alpha, bool estimates_alpha,
+                      Index most_cycles) {
   const std::vector<double> pi = falling_shares(counts, rows);
   double zeros = 0;
   Sticks sticks = from_breaks(counts, alpha, [&](Index i) {
@@ -122,10 +123,9 @@ Sticks Sticks::fitted(std::span<const double> counts, double rows, double alpha,
     from.update(counts, rows, 1);
     return from;
   };
-  constexpr int kMostCycles = 20;
   constexpr double kSettledNats = 5e-3;
   double energy = sticks.energy(counts, rows);
-  for (int cycle = 0; cycle < kMostCycles; ++cycle) {
+  for (Index cycle = 0; cycle < most_cycles; ++cycle) {
     const Sticks second = next(sticks);
     const Sticks third = next(second);
     const Sticks leap = next(extrapolate(sticks, second, third));

@@ -17,7 +17,7 @@ class Sticks {
   Sticks(std::vector<double> a, std::vector<double> b, double alpha);
   /// Close to the best q(nu) for these counts, which update() alone takes hundreds of passes to reach.
   static Sticks fitted(std::span<const double> counts, double rows, double alpha,
-                       bool estimates_alpha = false);
+                       bool estimates_alpha = false, Index most_cycles = 20);
 
   /// Passes of [26] and [32]. None raises energy().
   void update(std::span<const double> counts, double rows, Index passes = 2);

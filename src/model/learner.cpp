@@ -3,11 +3,20 @@
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
+namespace {
+
+/// Blocks keep the features in cache. A sparse block costs a pass over the inputs, so it grows with them.
+Index block_rows(const Inputs& inputs) {
+  return inputs.sparse() ? std::clamp<Index>(inputs.cols() / 32, 256, 4096) : 256;
+}
+
+}  // namespace
 
 Matrix<float> FeatureMap::apply_all(const Inputs& inputs) const {
   Matrix<float> all(inputs.rows(), features());
   if (features() == 0) return all;
-  parallel_blocks(inputs.rows(), 256, [&](Range rows) { apply(inputs, rows, all.view().row_block(rows)); });
+  parallel_blocks(inputs.rows(), block_rows(inputs),
+                  [&](Range rows) { apply(inputs, rows, all.view().row_block(rows)); });
   return all;
 }
 
@@ -23,8 +32,7 @@ Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
   const Index latent_cols = learned.feature_map ? learned.feature_map->features() : 0;
   const bool appended = learned.classifier.weights.cols() > latent_cols;
   Matrix<float> scores(inputs.rows(), learned.classifier.outputs);
-  // Blocks keep the features in cache. A sparse block costs a pass over the inputs, so it is larger.
-  parallel_blocks(inputs.rows(), inputs.sparse() ? 4096 : 256, [&](Range rows) {
+  parallel_blocks(inputs.rows(), block_rows(inputs), [&](Range rows) {
     Matrix<float> latent(rows.size(), latent_cols);
     if (latent_cols > 0) learned.feature_map->apply(inputs, rows, latent);
     const Inputs block = appended ? inputs.select(rows) : Inputs();

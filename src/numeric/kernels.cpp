@@ -19,8 +19,7 @@ ILSVM_VECTORIZED double squared_norm(std::span<const float> values) {
 }
 
 ILSVM_VECTORIZED void add_scaled(float scale, std::span<const float> source, std::span<float> target) {
-#pragma omp simd
-  for (std::size_t i = 0; i < source.size(); ++i) target[i] += scale * source[i];
+  simd::add_scaled(scale, source.data(), target.data(), std::ssize(source));
 }
 
 void add_to_rows(float scale, std::span<const float> row, View matrix) {

@@ -20,7 +20,10 @@ constexpr Index kPanel = 64;
 
 Matrix<double> transpose(const Matrix<double>& a) {
   Matrix<double> out(a.cols(), a.rows());
-  eigen_transposed(out) = eigen_transposed(a).transpose();
+  parallel_blocks(a.rows(), 256, [&](Range rows) {
+    eigen_transposed(out).middleRows(rows.begin, rows.size()) =
+        eigen_transposed(a).middleCols(rows.begin, rows.size()).transpose();
+  });
   return out;
 }
 

@@ -39,6 +39,12 @@ ILSVM_INLINE float clamp(float x, float least, float most) {
   return x > most ? most : x;
 }
 
+/// target += scale * source
+ILSVM_INLINE void add_scaled(float scale, const float* source, float* target, std::ptrdiff_t size) {
+#pragma omp simd
+  for (std::ptrdiff_t k = 0; k < size; ++k) target[k] += scale * source[k];
+}
+
 /// e^x for |x| <= 87: x = n log 2 + r with |r| <= log(2) / 2, and a Taylor polynomial in r.
 ILSVM_INLINE float exp(float x) {
   constexpr float kRounder = 12582912.0F;  // 1.5 * 2^23: the sum's low bits hold the nearest integer

@@ -4,6 +4,7 @@
 
 #include "ilsvm/error.hpp"
 #include "numeric/parallel.hpp"
+#include "numeric/vectorized.hpp"
 
 namespace ilsvm {
 namespace {
@@ -67,6 +68,11 @@ double Margin::value(Index row, std::span<const float> scores) const { return ev
 double Margin::gradient(Index row, std::span<const float> scores, std::span<float> slope) const {
   std::ranges::fill(slope, 0.0F);
   return evaluate(row, scores, slope);
+}
+
+void Margin::fetch(Index row) const {
+  prefetch(targets_.values.row(row));
+  if (!class_weight_.empty()) prefetch(std::span(class_weight_).subspan(row, 1));
 }
 
 double Margin::total(ConstView scores) const {

@@ -63,6 +63,9 @@ class Margin {
   /// The sum of value() over the rows, on all threads.
   double total(ConstView scores) const;
 
+  /// Starts to load what value() and gradient() read of the row.
+  void fetch(Index row) const;
+
   /// For Form::separate.
   Term term(Index row, Index output) const;
 

@@ -42,7 +42,13 @@ void Parameter::descend(ConstView gradient, float step) {
 }
 
 void Parameter::descend_rows(std::span<const std::int32_t> rows, ConstView gradient, float step) {
-  for (Index i = 0; i < std::ssize(rows); ++i) descend_from(rows[i] * value.cols(), gradient.row(i), step);
+  constexpr Index kRowsAhead = 8;
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    if (i + kRowsAhead < std::ssize(rows)) {
+      for (const Matrix<float>* part : {&value, &mean_, &square_}) prefetch(part->row(rows[i + kRowsAhead]));
+    }
+    descend_from(rows[i] * value.cols(), gradient.row(i), step);
+  }
 }
 
 State Parameter::state() const {

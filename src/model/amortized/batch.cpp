@@ -18,15 +18,14 @@ struct BatchColumns {
   const Batch::Entry* entries;
 };
 
-ILSVM_INLINE void add_row(float scale, const float* source, float* target, Index size) {
-#pragma omp simd
-  for (Index k = 0; k < size; ++k) target[k] += scale * source[k];
-}
-
 ILSVM_VECTORIZED void scatter_weights(BatchColumns batch, ConstView weights, View out) {
+  constexpr Index kColumnsAhead = 16;
   for (Index j = 0; j < std::ssize(batch.columns); ++j) {
+    if (j + kColumnsAhead < std::ssize(batch.columns))
+      prefetch(weights.row(batch.columns[j + kColumnsAhead]));
     for (Index e = batch.starts[j]; e < batch.starts[j + 1]; ++e) {
-      add_row(batch.entries[e].value, &weights(batch.columns[j], 0), &out(batch.entries[e].row, 0), out.cols);
+      simd::add_scaled(batch.entries[e].value, &weights(batch.columns[j], 0), &out(batch.entries[e].row, 0),
+                       out.cols);
     }
   }
 }
@@ -34,7 +33,7 @@ ILSVM_VECTORIZED void scatter_weights(BatchColumns batch, ConstView weights, Vie
 ILSVM_VECTORIZED void gather_slopes(BatchColumns batch, ConstView slopes, View out) {
   for (Index j = 0; j < std::ssize(batch.columns); ++j) {
     for (Index e = batch.starts[j]; e < batch.starts[j + 1]; ++e) {
-      add_row(batch.entries[e].value, &slopes(batch.entries[e].row, 0), &out(j, 0), out.cols);
+      simd::add_scaled(batch.entries[e].value, &slopes(batch.entries[e].row, 0), &out(j, 0), out.cols);
     }
   }
 }
@@ -84,7 +83,7 @@ void Batch::mix_guessed_rows(Random& random) {
 void Batch::load_dense() {
   if (dense_.rows() < size()) dense_ = Matrix<float>(size(), inputs_->cols());
   constexpr Index kRows = 32;
-  constexpr Index kLookAhead = 4;
+  constexpr Index kLookAhead = 8;
   parallel_for_pinned(block_count(size(), kRows), [&](Index number) {
     const Range range = block_at(number, size(), kRows);
     for (Index i = range.begin; i < range.end; ++i) {

@@ -1,11 +1,16 @@
 #include "model/amortized/generative_model.hpp"
 
+#include <numeric>
+
 #include "ibp/usage.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
 
 namespace ilsvm {
 namespace {
+
+constexpr Index kRoughStickCycles = 2;
+constexpr Index kCloseStickCycles = 20;
 
 std::vector<double> in_order(std::span<const double> values, std::span<const Index> order) {
   std::vector<double> ordered;
@@ -24,36 +29,32 @@ GenerativeModel::GenerativeModel(const Inputs& inputs, const Options& options)
       probe_moments_(input_moments(probe_)),
       factors_({options.mean_field.noise_variance, options.mean_field.weight_variance}, sample_moments_) {}
 
-Statistics GenerativeModel::scaled_statistics(const Inputs& part, const InputMoments& moments,
-                                              ConstView psi) const {
-  Statistics statistics = gather_statistics(part, psi, moments);
-  statistics.scale(rows() / static_cast<double>(part.rows()));
-  return statistics;
-}
-
 void GenerativeModel::refresh(const SigmoidEncoder& encoder) {
   update(encoder, factors_.features() == encoder.features() ? 6 : 12);
+  fit_sticks(kRoughStickCycles);
 }
 
 void GenerativeModel::restart(const SigmoidEncoder& encoder) {
   factors_ = Factors(factors_.settings(), sample_moments_);
   update(encoder, 30);
+  fit_sticks(kCloseStickCycles);
 }
 
 void GenerativeModel::update(const SigmoidEncoder& encoder, Index solver_steps) {
-  const Statistics statistics = scaled_statistics(sample_, sample_moments_, encoder.apply_all(sample_));
+  Statistics statistics = gather_statistics(sample_, encoder.apply_all(sample_), sample_moments_);
+  statistics.scale(rows() / static_cast<double>(sample_.rows()));
   factors_.refine(statistics, solver_steps);
   counts_ = statistics.counts();
-  fit_sticks();
 }
 
-void GenerativeModel::fit_sticks() {
+void GenerativeModel::fit_sticks(Index cycles) {
   order_ = usage_order(counts_);
-  sticks_ = Sticks::fitted(in_order(counts_, order_), rows(), alpha_.value_or(10), !alpha_);
+  sticks_ = Sticks::fitted(in_order(counts_, order_), rows(), alpha_.value_or(10), !alpha_, cycles);
   const std::vector<float> ordered = sticks_.log_odds();
   std::vector<float> log_odds(ordered.size());
   for (std::size_t i = 0; i < ordered.size(); ++i) log_odds[order_[i]] = ordered[i];
   terms_ = factors_.terms();
+  terms_.zero_row = inputs_->zero_row_times(terms_.loadings);
   coupling_ = Coupling(std::move(terms_.gram), std::move(log_odds));
 }
 
@@ -68,11 +69,23 @@ void GenerativeModel::fields(std::span<const Index> rows, ConstView psi, View ou
 
 GenerativeModel::Estimate GenerativeModel::estimate(const SigmoidEncoder& encoder) const {
   const Matrix<float> psi = encoder.apply_all(probe_);
-  const Statistics statistics = scaled_statistics(probe_, probe_moments_, psi);
-  const std::vector<double> counts = statistics.counts();
-  const double all_entropy = entropy(psi) * rows() / static_cast<double>(probe_.rows());
-  return {sticks_.energy(in_order(counts, order_), rows()) - all_entropy + factors_.kl(),
-          factors_.likelihood(statistics), ilsvm::active_features(counts, rows())};
+  const Matrix<float> linear = terms_.linear(probe_);
+  std::vector<double> energies(psi.rows());
+  parallel_blocks(psi.rows(), 64, [&](Range part) {
+    coupling_.energies(linear.view().row_block(part), psi.view().row_block(part),
+                       std::span(energies).subspan(part.begin, part.size()));
+  });
+  const double scale = rows() / static_cast<double>(probe_.rows());
+  std::vector<double> counts = in_order(feature_counts(psi), order_);
+  for (double& count : counts) count *= scale;
+  const double all_entropy = scale * entropy(psi);
+  // A row's energy also holds its entropy and the prior's log odds, which belong to the KL term.
+  const std::vector<float> log_odds = sticks_.log_odds();
+  const double likelihood = scale * std::accumulate(energies.begin(), energies.end(),
+                                                    factors_.likelihood_without_features(probe_moments_)) +
+                            std::inner_product(counts.begin(), counts.end(), log_odds.begin(), all_entropy);
+  return {sticks_.energy(counts, rows()) - all_entropy + factors_.kl(), likelihood,
+          ilsvm::active_features(counts, rows())};
 }
 
 Index GenerativeModel::active_features() const { return ilsvm::active_features(counts_, rows()); }
@@ -100,7 +113,7 @@ State GenerativeModel::state() const {
 void GenerativeModel::restore(const State& state) {
   factors_.restore(state.part("factors"));
   counts_ = state.double_vector("counts", factors_.features());
-  fit_sticks();
+  fit_sticks(kRoughStickCycles);
 }
 
 }  // namespace ilsvm

@@ -42,9 +42,8 @@ class GenerativeModel {
 
  private:
   double rows() const { return static_cast<double>(inputs_->rows()); }
-  Statistics scaled_statistics(const Inputs& part, const InputMoments& moments, ConstView psi) const;
   void update(const SigmoidEncoder& encoder, Index solver_steps);
-  void fit_sticks();
+  void fit_sticks(Index cycles);
 
   const Inputs* inputs_;
   std::optional<double> alpha_;

@@ -2,6 +2,7 @@
 
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
+#include "numeric/vectorized.hpp"
 
 namespace ilsvm {
 
@@ -47,12 +48,16 @@ double Network::score_margin_rows(const Batch& batch, float weight) {
   }
   return sum_blocks(std::ssize(rows), 64, [&](Range part) {
     Matrix<float> scores(part.size(), shape_.outputs);
+    const auto share_of = [&](const FeatureBlock& block) {
+      return std::span(block.scores().row_block(part).data, scores.flat().size());
+    };
+    // Other cores wrote these, and the targets lie all over memory.
+    for (const FeatureBlock& block : blocks_) prefetch(share_of(block));
+    for (Index i = part.begin; i < part.end; ++i) margin_->fetch(rows[i]);
     bias_.score(ones_.view().row_block(part),
                 std::span(task_).subspan(task_.empty() ? 0 : part.begin, task_.empty() ? 0 : part.size()),
                 scores);
-    for (const FeatureBlock& block : blocks_) {
-      add_scaled(1, {block.scores().row_block(part).data, scores.flat().size()}, scores.flat());
-    }
+    for (const FeatureBlock& block : blocks_) add_scaled(1, share_of(block), scores.flat());
     double loss = 0;
     for (Index i = part.begin; i < part.end; ++i) {
       if (i < batch.first_guessed()) {

@@ -174,12 +174,12 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
 /// Among many inputs, one class against the rest can be points ahead of the coupled forms. Among few it
 /// tends to give all rows one score.
 LinearChoice best_linear(const Training& training, const Pilots& pilots) {
-  std::vector<LinearChoice> choices{{training.margin.settings().multiclass}};
+  const Multiclass usual = training.margin.settings().multiclass;
+  LinearChoice best{usual, pilots.try_linear(usual)};
   const bool wide = 2 * training.inputs.cols() > pilots.rows();
-  if (wide && !training.given->model.multiclass && training.margin.form() != Margin::Form::separate)
-    choices.push_back({Multiclass::one_vs_rest});
-  parallel_for(std::ssize(choices), [&](Index i) { choices[i].cost = pilots.try_linear(choices[i].form); });
-  return std::ranges::max(choices, {}, [](const LinearChoice& choice) { return choice.cost.quality; });
+  if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate) return best;
+  LinearChoice rest{Multiclass::one_vs_rest, pilots.try_linear(Multiclass::one_vs_rest)};
+  return rest.cost.quality > best.cost.quality ? rest : best;
 }
 
 }  // namespace
@@ -206,12 +206,8 @@ Options amortized_defaults(const Training& training) {
   if (linear_contends) {
     // Few rows and narrow pilots flatter a linear model, so the two meet again at full size.
     const Pilots whole(training, rows, rows > kPilotRows ? 1 : pilots.held_out_rows());
-    LinearChoice linear{};
-    parallel_pair(
-        [&] {
-          latent.quality = whole.try_amortized({full_pilot(training, whole.rows(), latent.regime)}).front();
-        },
-        [&] { linear = best_linear(training, whole); });
+    latent.quality = whole.try_amortized({full_pilot(training, whole.rows(), latent.regime)}).front();
+    const LinearChoice linear = best_linear(training, whole);
     if (linear.cost.quality > latent.quality) return nearly_linear(training, rows, linear);
   }
 

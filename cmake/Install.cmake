@@ -32,7 +32,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ilsvm)
 install(EXPORT ilsvm NAMESPACE ilsvm:: FILE ilsvmConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(ilsvmConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ilsvmConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ilsvmConfigVersion.cmake DESTINATION ${package_folder})
 
 if(ILSVM_BUILD_TESTS AND NOT ILSVM_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL Linux)

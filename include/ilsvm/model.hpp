@@ -48,7 +48,8 @@ class Model {
   /// The fit's options. Derived settings are filled in, and learned ones stay `auto`.
   const Options& options() const;
   const Posterior& posterior() const;
-  /// Posterior::loadings as directions in the units of the original inputs: K by schema().inputs.
+  /// Posterior::loadings as directions in the units of the original inputs, raised to preprocess.power: K by
+  /// schema().inputs.
   Matrix<float> input_loadings() const;
   /// The mean of q(eta), without the bias: a row for each score (of each task), a column for each feature.
   const Matrix<float>& weights() const;

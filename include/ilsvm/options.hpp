@@ -24,6 +24,7 @@ struct PreprocessOptions {
   bool centre = true;
   std::optional<Scale> scale;
   std::optional<Index> axes;  ///< 0 is `none`
+  double power = 1;
 };
 
 /// Either `balanced`, or a weight for each named class or label; those not named weigh 1.

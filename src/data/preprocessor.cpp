@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "data/column_statistics.hpp"
+#include "data/map_values.hpp"
 #include "data/principal_axes.hpp"
 #include "data/used_columns.hpp"
 #include "ilsvm/error.hpp"
@@ -33,14 +34,13 @@ double total_of(const std::vector<double>& values) {
 
 }  // namespace
 
-Preprocessor::Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale)
-    : inputs_(training.cols()), columns_(few_used_columns(training)) {
+Preprocessor::Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale, double power)
+    : inputs_(training.cols()), power_(power), columns_(few_used_columns(training)) {
   constexpr double kLargest = std::numeric_limits<float>::max();
   const auto rounded = [&](double value) {
     return static_cast<float>(std::clamp(value, -kLargest, kLargest));
   };
-  const std::vector<ColumnStatistics> columns =
-      column_statistics(columns_.empty() ? training : select_columns(training, columns_));
+  const std::vector<ColumnStatistics> columns = column_statistics(raised_columns(training));
   if (!scale) scale = automatic_scale(columns);
   const double common = scale == Scale::global ? common_deviation(columns) : 1;
   for (const ColumnStatistics& column : columns) {
@@ -55,6 +55,10 @@ Preprocessor::Preprocessor(const Rows& training, bool centre, std::optional<Scal
     repair_.least.push_back(rounded(column.least - reach));
     repair_.most.push_back(rounded(column.most + reach));
   }
+}
+
+Rows Preprocessor::raised_columns(const Rows& rows) const {
+  return raise_values(columns_.empty() ? rows : select_columns(rows, columns_), power_);
 }
 
 bool Preprocessor::sees_variation() const {
@@ -79,7 +83,7 @@ Inputs Preprocessor::apply(const Rows& rows) const {
     throw InputError("the rows have " + std::to_string(rows.cols()) +
                      " inputs, and the model was trained on " + std::to_string(inputs()));
   }
-  Inputs scaled(repair_.apply(columns_.empty() ? rows : select_columns(rows, columns_)), centre_, scale_);
+  Inputs scaled(repair_.apply(raised_columns(rows)), centre_, scale_);
   return projects() ? Inputs(Rows(scaled.product(axes_))) : scaled;
 }
 
@@ -101,6 +105,7 @@ Matrix<float> Preprocessor::to_input_units(const Matrix<float>& directions) cons
 State Preprocessor::state() const {
   State state;
   if (!columns_.empty()) state.put("columns", std::vector<double>(columns_.begin(), columns_.end()));
+  if (power_ != 1) state.put("power", power_);
   state.put("mean", repair_.mean);
   state.put("least", repair_.least);
   state.put("most", repair_.most);
@@ -113,6 +118,8 @@ State Preprocessor::state() const {
 Preprocessor Preprocessor::load(const State& state, Index inputs) {
   Preprocessor loaded;
   loaded.inputs_ = inputs;
+  if (state.has("power")) loaded.power_ = state.number("power");
+  if (!(loaded.power_ > 0 && loaded.power_ <= 1)) throw InputError("the stored power is out of range");
   for (const double column : state.has("columns") ? state.double_vector("columns") : std::vector<double>()) {
     const double earliest = loaded.columns_.empty() ? 0 : loaded.columns_.back() + 1.0;
     if (!(column >= earliest &&

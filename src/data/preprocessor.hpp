@@ -9,12 +9,12 @@
 
 namespace ilsvm {
 
-/// Imputes, centres, scales and optionally projects rows, by constants taken from the training rows.
+/// Raises to a power, imputes, centres, scales and projects rows, by constants taken from the training rows.
 class Preprocessor {
  public:
   Preprocessor() = default;
   /// An empty `scale` is chosen from the rows, and filled in.
-  Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale);
+  Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale, double power = 1);
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
   /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
   /// as apply() gives them before and after.
@@ -24,7 +24,7 @@ class Preprocessor {
   Index outputs() const { return projects() ? axes_.cols() : std::ssize(scale_); }
   bool sees_variation() const;
   Inputs apply(const Rows& rows) const;
-  /// Maps directions among the outputs, one in each row, back to the units of the inputs.
+  /// Maps directions among the outputs, one in each row, back to the units of the inputs raised to the power.
   Matrix<float> to_input_units(const Matrix<float>& directions) const;
 
   State state() const;
@@ -32,8 +32,10 @@ class Preprocessor {
 
  private:
   bool projects() const { return axes_.rows() > 0; }
+  Rows raised_columns(const Rows& rows) const;
 
   Index inputs_ = 0;
+  double power_ = 1;
   std::vector<std::int32_t> columns_;  ///< those that the members below describe, or empty for all
   Repair repair_;
   std::vector<float> centre_;

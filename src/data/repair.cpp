@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "data/map_values.hpp"
 #include "ilsvm/error.hpp"
-#include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/vectorized.hpp"
 
@@ -33,22 +33,15 @@ Rows Repair::apply(const Rows& rows) const {
     return count;
   });
   if (faults == 0) return rows;
-  require_memory(8.0 * static_cast<double>(rows.stored_values()), "imputing the missing inputs");
-  Matrix<float> dense(rows.sparse() ? 0 : rows.rows(), rows.cols());
-  SparseMatrix sparse{.cols = rows.cols()};
-  for (Index i = 0; i < rows.rows(); ++i) {
+  return map_values(rows, "imputing the missing inputs", [&](Index i, std::span<float> out) {
     const auto [values, columns] = rows.row(i);
     for (Index j = 0; j < std::ssize(values); ++j) {
       if (std::isinf(values[j]))
         throw InputError("row " + std::to_string(i + 1) + " holds an infinite value");
       const Index d = rows.sparse() ? columns[j] : j;
-      (rows.sparse() ? sparse.values.emplace_back() : dense(i, j)) =
-          std::isnan(values[j]) ? mean[d] : simd::clamp(values[j], least[d], most[d]);
+      out[j] = std::isnan(values[j]) ? mean[d] : simd::clamp(values[j], least[d], most[d]);
     }
-    sparse.columns.insert(sparse.columns.end(), columns.begin(), columns.end());
-    sparse.offsets.push_back(std::ssize(sparse.values));
-  }
-  return rows.sparse() ? Rows(std::move(sparse)) : Rows(std::move(dense));
+  });
 }
 
 }  // namespace ilsvm

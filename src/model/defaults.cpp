@@ -26,7 +26,7 @@ void fill_method_and_loss(Options& options, Problem problem) {
 
 Prepared prepare(const Rows& rows, Options& options) {
   PreprocessOptions& settings = options.preprocess;
-  Preprocessor preprocessor(rows, settings.centre, settings.scale);
+  Preprocessor preprocessor(rows, settings.centre, settings.scale, settings.power);
   Inputs inputs = preprocessor.apply(rows);
   if (!settings.axes) settings.axes = is_amortized(options) ? automatic_axes(inputs, options.seed) : 0;
   if (*settings.axes > 0)
@@ -35,7 +35,9 @@ Prepared prepare(const Rows& rows, Options& options) {
 }
 
 Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor) {
-  Options neutral{.preprocess = {.centre = options.preprocess.centre, .scale = options.preprocess.scale},
+  Options neutral{.preprocess = {.centre = options.preprocess.centre,
+                                 .scale = options.preprocess.scale,
+                                 .power = options.preprocess.power},
                   .model = {.type = options.model.type, .multiclass = options.model.multiclass},
                   .inference = {.method = options.inference.method},
                   .seed = options.seed};

@@ -8,6 +8,11 @@ std::vector<Key> general_keys(Options& options) {
   InferenceOptions& inference = options.inference;
   constexpr Bounds kFeatures{.least = 1, .most = 16384};
   return {
+      {"preprocess.power",
+       &preprocess.power,
+       "First raise each input to this power, keeping its sign. 0.5 often helps with counts and intensities. "
+       "Below 1, the rows are copied.",
+       {.least = 0.01, .most = 1}},
       {"preprocess.centre", &preprocess.centre,
        "Subtract each input's training mean. Sparse data stays sparse."},
       {"preprocess.scale", choice(preprocess.scale, {"columns", "global", "none"}),

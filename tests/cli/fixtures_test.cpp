@@ -5,10 +5,10 @@
 
 namespace ilsvm::test {
 
-TEST_CASE("stored version-1 models still give their predictions") {
-  const std::filesystem::path fixtures = ILSVM_SOURCE_DIR "/tests/fixtures/v1";
+TEST_CASE("stored models of every format version still give their predictions") {
+  const auto fixtures = std::filesystem::path(ILSVM_SOURCE_DIR "/tests/fixtures") / GENERATE("v1", "v2");
   const std::string name = GENERATE("ilsvm", "ilsvm-mean-field", "ibp-svm", "mt-ilsvm", "mt-ibp-svm", "svm");
-  CAPTURE(name);
+  CAPTURE(fixtures, name);
   const Words expected = split_text(read_file(fixtures / (name + ".csv")));
   const Words found = split_text(
       ilsvm_output({}, {"predict", fixtures / (name + ".ilsvm"), fixtures / "new.csv", "--scores"}));

@@ -55,6 +55,16 @@ TEST_CASE("A missing input takes the training mean, in dense and sparse rows") {
   CHECK(std::ranges::equal(all_rows_of(inputs).flat(), std::vector<float>{0, 3, 4, 9}));
 }
 
+TEST_CASE("A power keeps signs and zeros, comes before imputing, and is stored") {
+  Matrix<float> table(5, 1);
+  std::ranges::copy(std::vector<float>{0, -4, std::numeric_limits<float>::quiet_NaN(), 25, 81}, table.data());
+  const Rows rows = GENERATE(false, true) ? test::sparse_copy(table) : Rows(table);
+  std::optional scale = Scale::none;
+  const Inputs inputs = Preprocessor::load(Preprocessor(rows, false, scale, 0.5).state(), 1).apply(rows);
+  CHECK(inputs.sparse() == rows.sparse());
+  CHECK(std::ranges::equal(all_rows_of(inputs).flat(), std::vector<float>{0, -2, 3, 5, 9}));
+}
+
 TEST_CASE("A column with two values in training cannot swamp the others later") {
   Matrix<float> table(100, 1);
   table(0, 0) = 1e-9F;

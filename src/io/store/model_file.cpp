@@ -11,7 +11,7 @@ namespace ilsvm {
 namespace {
 
 /// The version rises only when an earlier release would predict wrongly from a new file.
-constexpr BundleFormat kModelFormat{"model", 1};
+constexpr BundleFormat kModelFormat{"model", 2};
 
 }  // namespace
 

@@ -177,7 +177,8 @@ LinearChoice best_linear(const Training& training, const Pilots& pilots) {
   const Multiclass usual = training.margin.settings().multiclass;
   LinearChoice best{usual, pilots.try_linear(usual)};
   const bool wide = 2 * training.inputs.cols() > pilots.rows();
-  if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate) return best;
+  if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate)
+    return best;
   LinearChoice rest{Multiclass::one_vs_rest, pilots.try_linear(Multiclass::one_vs_rest)};
   return rest.cost.quality > best.cost.quality ? rest : best;
 }

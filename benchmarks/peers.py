@@ -31,7 +31,7 @@ def with_one_scale(fit: Callable[[Any, Any], Predictor]) -> Callable[[Any, Any],
 
 @with_one_scale
 def network(x: Any, y: Any) -> Predictor:
-    """512 rectified units on 256 principal axes, for 10 epochs."""
+    """512 rectified units on up to 256 principal axes, for 10 epochs."""
     import torch
 
     torch.manual_seed(0)
@@ -40,7 +40,7 @@ def network(x: Any, y: Any) -> Predictor:
     projection = vectors[:, -256:] * values[-256:].mean().rsqrt()
     inputs = inputs @ projection
     layers = torch.nn.Sequential(
-        torch.nn.Linear(256, 512), torch.nn.ReLU(), torch.nn.Linear(512, int(y.max()) + 1)
+        torch.nn.Linear(inputs.shape[1], 512), torch.nn.ReLU(), torch.nn.Linear(512, int(y.max()) + 1)
     )
     loss = torch.nn.CrossEntropyLoss(label_smoothing=0.1)
     epochs, batches = 10, len(x) // 256

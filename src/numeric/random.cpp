@@ -22,6 +22,14 @@ Random::Random(Index seed, std::string_view purpose, Index item) {
   engine_.seed(first, std::cend(words));
 }
 
+Random Random::branch() {
+  const std::uint32_t words[3] = {engine_(), engine_(), engine_()};
+  const std::uint32_t* first = words;
+  Random other = *this;
+  other.engine_.seed(first, std::cend(words));
+  return other;
+}
+
 double Random::uniform() { return boost::random::uniform_01<double>()(engine_); }
 
 double Random::normal() { return boost::random::normal_distribution<double>()(engine_); }

@@ -15,6 +15,9 @@ class Random {
  public:
   Random(Index seed, std::string_view purpose, Index item = 0);
 
+  /// A new stream, cheaply keyed by the next draws of this one.
+  Random branch();
+
   double uniform();  ///< in [0, 1)
   double normal();
   Index below(Index limit);  ///< in 0, ..., limit - 1

@@ -23,11 +23,11 @@ ILSVM_VECTORIZED void adam_update(std::span<const float> gradient, float step, f
 
 }  // namespace
 
-float adam_step(Index number, double rate) {
+double adam_correction(Index number) {
   const auto filled = [&](double moment_rate) {
     return 1 - std::pow(1 - moment_rate, static_cast<double>(number));
   };
-  return static_cast<float>(rate * std::sqrt(filled(kSquareRate)) / filled(kMeanRate));
+  return std::sqrt(filled(kSquareRate)) / filled(kMeanRate);
 }
 
 Parameter::Parameter(Matrix<float> start)

@@ -7,8 +7,8 @@
 
 namespace ilsvm {
 
-/// The size of step `number`, from 1, at the given rate, corrected for moments that start at zero.
-float adam_step(Index number, double rate);
+/// The factor on the size of step `number`, from 1, that corrects for moments that start at zero.
+double adam_correction(Index number);
 
 /// A matrix trained by Adam (Kingma and Ba 2015).
 class Parameter {

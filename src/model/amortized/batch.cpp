@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "numeric/kernels.hpp"
-#include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 #include "numeric/vectorized.hpp"
 
@@ -51,9 +50,8 @@ Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Ind
   Random(seed, "noise table").fill_normal(normals_);
 }
 
-void Batch::load(const BatchRows& rows, Random& random) {
-  first_guessed_ = std::ssize(rows.labelled);
-  margin_count_ = first_guessed_ + std::ssize(rows.guessed);
+void Batch::load(const BatchRows& rows, Random random) {
+  margin_count_ = rows.margin_count();
   rows_.clear();
   for (const auto part : {rows.labelled, rows.guessed, rows.model})
     rows_.insert(rows_.end(), part.begin(), part.end());
@@ -68,13 +66,13 @@ void Batch::load(const BatchRows& rows, Random& random) {
   }
   if (inputs_->sparse()) return load_sparse();
   load_dense();
-  mix_guessed_rows(random);
+  mix_guessed_rows(std::ssize(rows.labelled), random);
 }
 
-void Batch::mix_guessed_rows(Random& random) {
+void Batch::mix_guessed_rows(Index first, Random& random) {
   const float kShare = 0.35F;
-  std::vector<float> other(first_guessed_ < margin_count_ ? dense_.cols() : 0);
-  for (Index i = first_guessed_; i < margin_count_; ++i) {
+  std::vector<float> other(first < margin_count_ ? dense_.cols() : 0);
+  for (Index i = first; i < margin_count_; ++i) {
     inputs_->read(random.below(inputs_->rows()), other);
     add_scaled(i % 2 == 0 ? kShare : -kShare, other, dense_.row(i));
   }
@@ -82,22 +80,19 @@ void Batch::mix_guessed_rows(Random& random) {
 
 void Batch::load_dense() {
   if (dense_.rows() < size()) dense_ = Matrix<float>(size(), inputs_->cols());
-  constexpr Index kRows = 32;
   constexpr Index kLookAhead = 8;
-  parallel_for_pinned(block_count(size(), kRows), [&](Index number) {
-    const Range range = block_at(number, size(), kRows);
-    for (Index i = range.begin; i < range.end; ++i) {
-      if (i + kLookAhead < size()) {
-        const auto coming = inputs_->raw().row(rows_[i + kLookAhead]).values;
-        prefetch(coming.first(std::min<std::size_t>(coming.size(), 256)));
-      }
-      inputs_->read(rows_[i], dense_.row(i));
-      if (i < margin_count_ && jitter_ > 0) {
-        add_scaled(jitter_ * input_deviation_, std::span(normals_).subspan(input_noise_[i], dense_.cols()),
-                   dense_.row(i));
-      }
+  for (Index i = -kLookAhead; i < size(); ++i) {
+    if (i + kLookAhead < size()) {
+      const auto coming = inputs_->raw().row(rows_[i + kLookAhead]).values;
+      prefetch(coming.first(std::min<std::size_t>(coming.size(), 256)));
     }
-  });
+    if (i < 0) continue;
+    inputs_->read(rows_[i], dense_.row(i));
+    if (i < margin_count_ && jitter_ > 0) {
+      add_scaled(jitter_ * input_deviation_, std::span(normals_).subspan(input_noise_[i], dense_.cols()),
+                 dense_.row(i));
+    }
+  }
 }
 
 /// A counting sort of the entries by column.

@@ -13,6 +13,11 @@ struct BatchRows {
   std::span<const Index> labelled;
   std::span<const Index> guessed;  ///< these and the labelled rows are the margin rows
   std::span<const Index> model;
+
+  Index margin_count() const { return std::ssize(labelled) + std::ssize(guessed); }
+  Index margin_row(Index i) const {
+    return i < std::ssize(labelled) ? labelled[i] : guessed[i - std::ssize(labelled)];
+  }
 };
 
 /// The rows of one step, as the encoder sees them: first the rows for the margin, with jitter, then those for
@@ -25,15 +30,12 @@ class Batch {
   Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed);
 
   /// Dense guessed rows also get noise with the data's own covariance: a share of another row.
-  void load(const BatchRows& rows, Random& random);
+  void load(const BatchRows& rows, Random random);
 
   /// Drops the margin rows that are not listed, by their places in the batch, in increasing order.
   void keep(std::span<const Index> places);
 
   std::span<const Index> margin_rows() const { return std::span(rows_).first(margin_count_); }
-  /// The margin rows from this place on, as loaded, are guessed.
-  Index first_guessed() const { return first_guessed_; }
-  std::span<const Index> model_rows() const { return std::span(rows_).subspan(margin_count_); }
   Index size() const { return std::ssize(rows_); }
   /// The standardised |x| of each row.
   const float* lengths() const { return lengths_.data(); }
@@ -57,7 +59,7 @@ class Batch {
 
  private:
   void load_dense();
-  void mix_guessed_rows(Random& random);
+  void mix_guessed_rows(Index first, Random& random);
   void load_sparse();
   void keep_sparse(std::span<const Index> places);
 
@@ -67,7 +69,6 @@ class Batch {
   float input_deviation_;
   std::vector<float> normals_;  ///< rows take their noise from random places in this table
   std::vector<Index> rows_;
-  Index first_guessed_ = 0;
   Index margin_count_ = 0;
   std::vector<float> lengths_;
   std::vector<Index> input_noise_;

@@ -22,7 +22,7 @@ struct BlockGradient {
 
 /// A run of features with all that belongs to them: columns of A, entries of c and r, and columns of mu. A
 /// thread works on whole blocks, so no gradient is summed across threads, and the weights stay in its cache.
-class FeatureBlock {
+class alignas(64) FeatureBlock {
  public:
   FeatureBlock(Index first, Parameter encoder, Parameter offsets, Head head);
 
@@ -41,6 +41,7 @@ class FeatureBlock {
   Parameter encoder;
   Parameter offsets;
   Head head;
+  Index age = 0;  ///< the steps that it has taken
 
  private:
   Index first_;

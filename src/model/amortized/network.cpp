@@ -7,7 +7,7 @@
 namespace ilsvm {
 
 Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin,
-                 const Guesses& guesses, HeadShape shape, bool expected_loss)
+                 const Guesses& guesses, HeadShape shape, bool expected_loss, Batch batch)
     : inputs_(&inputs),
       lengths_(&lengths),
       margin_(&margin),
@@ -15,6 +15,7 @@ Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& 
       shape_(shape),
       expected_loss_(expected_loss),
       bias_(shape, 1),
+      lanes_{{std::move(batch)}},
       ones_(0, 1),
       score_slopes_(0, shape.outputs) {}
 
@@ -36,92 +37,103 @@ void Network::grow(Index count, Index seed) {
     move_centre(weights, -1, offsets.row(SigmoidEncoder::kConstant));
     blocks_.emplace_back(first + own.begin, Parameter(std::move(weights)), Parameter(std::move(offsets)),
                          Head(shape_, own.size()));
-    ages_.push_back(0);
   }
 }
 
-double Network::score_margin_rows(const Batch& batch, float weight) {
-  const std::span<const Index> rows = batch.margin_rows();
-  if (ones_.rows() != std::ssize(rows)) {
-    ones_ = Matrix<float>(std::ssize(rows), 1, 1);
-    score_slopes_ = Matrix<float>(std::ssize(rows), shape_.outputs);
+double Network::score_margin_rows(const Step& step) {
+  const Index rows = step.rows.margin_count();
+  if (ones_.rows() != rows) {
+    ones_ = Matrix<float>(rows, 1, 1);
+    score_slopes_ = Matrix<float>(rows, shape_.outputs);
   }
-  return sum_blocks(std::ssize(rows), 64, [&](Range part) {
+  const std::span<const std::int32_t> task = lanes_.front().task;
+  return sum_blocks(rows, 64, [&](Range part) {
     Matrix<float> scores(part.size(), shape_.outputs);
     const auto share_of = [&](const FeatureBlock& block) {
       return std::span(block.scores().row_block(part).data, scores.flat().size());
     };
     // Other cores wrote these, and the targets lie all over memory.
     for (const FeatureBlock& block : blocks_) prefetch(share_of(block));
-    for (Index i = part.begin; i < part.end; ++i) margin_->fetch(rows[i]);
-    bias_.score(ones_.view().row_block(part),
-                std::span(task_).subspan(task_.empty() ? 0 : part.begin, task_.empty() ? 0 : part.size()),
+    for (Index i = part.begin; i < part.end; ++i) margin_->fetch(step.rows.margin_row(i));
+    bias_.score(ones_.view().row_block(part), task.empty() ? task : task.subspan(part.begin, part.size()),
                 scores);
     for (const FeatureBlock& block : blocks_) add_scaled(1, share_of(block), scores.flat());
     double loss = 0;
     for (Index i = part.begin; i < part.end; ++i) {
-      if (i < batch.first_guessed()) {
-        loss += margin_->gradient(rows[i], scores.row(i - part.begin), score_slopes_.row(i));
+      const Index row = step.rows.margin_row(i);
+      if (i < std::ssize(step.rows.labelled)) {
+        loss += margin_->gradient(row, scores.row(i - part.begin), score_slopes_.row(i));
       } else {
-        guesses_->gradient(rows[i], scores.row(i - part.begin), score_slopes_.row(i));
+        guesses_->gradient(row, scores.row(i - part.begin), score_slopes_.row(i));
       }
-      for (float& slope : score_slopes_.row(i)) slope *= weight;
+      for (float& slope : score_slopes_.row(i)) slope *= step.weights.margin;
     }
     return loss;
   });
 }
 
-void Network::list_tasks(const Batch& batch) {
-  task_.clear();
+void Network::list_tasks(Lane& lane) const {
+  lane.task.clear();
   if (shape_.tasks == 0) return;
-  for (const Index row : batch.margin_rows()) task_.push_back(margin_->targets().task[row]);
+  for (const Index row : lane.batch.margin_rows()) lane.task.push_back(margin_->targets().task[row]);
 }
 
-std::vector<Index> Network::rows_with_slopes() const {
-  std::vector<Index> places;
+/// Most rows soon lie beyond the margin, and the way back leaves them out.
+void Network::keep_rows_with_slopes(Lane& lane) const {
+  prefetch(score_slopes_.flat());
+  lane.kept.clear();
+  lane.slopes.clear();
   for (Index i = 0; i < score_slopes_.rows(); ++i) {
-    if (std::ranges::any_of(score_slopes_.row(i), [](float slope) { return slope != 0; }))
-      places.push_back(i);
+    const std::span<const float> slopes = score_slopes_.row(i);
+    if (std::ranges::all_of(slopes, [](float slope) { return slope == 0; })) continue;
+    lane.kept.push_back(i);
+    lane.slopes.insert(lane.slopes.end(), slopes.begin(), slopes.end());
   }
-  return places;
+  lane.batch.keep(lane.kept);
+  list_tasks(lane);
 }
 
-double Network::differentiate(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
-                              const std::function<void(Index, const BlockGradient&)>& use) {
-  Matrix<float> psi(std::ssize(batch.model_rows()), features());
-  Matrix<float> fields(psi.rows(), psi.cols());
-  list_tasks(batch);
-  parallel_for_pinned(std::ssize(blocks_),
-                      [&](Index b) { blocks_[b].forward({batch, task_, expected_loss_}, psi); });
-  const double loss = score_margin_rows(batch, weights.margin);
-  if (psi.rows() > 0) model.fields(batch.model_rows(), psi, fields);
-
-  // Most rows soon lie beyond the margin, and the way back leaves them out.
-  const std::vector<Index> places = rows_with_slopes();
-  const Index margin_rows = score_slopes_.rows();
-  const ConstView slopes = keep_rows(score_slopes_, places, margin_rows);
-  batch.keep(places);
-  list_tasks(batch);
-  parallel_for_pinned(std::ssize(blocks_), [&](Index b) {
-    blocks_[b].keep(places, margin_rows, margin_rows + psi.rows());
-    use(b, blocks_[b].backward({batch, task_, expected_loss_, weights.prior}, slopes, fields, weights.model));
+double Network::differentiate(
+    const Step& step, const GenerativeModel& model,
+    const std::function<void(FeatureBlock&, const Batch&, const BlockGradient&)>& use) {
+  const Index lanes = std::min(available_threads(), std::ssize(blocks_));
+  if (std::ssize(lanes_) < lanes) lanes_.resize(lanes, lanes_.front());
+  auto psi = Matrix<float>::unset(std::ssize(step.rows.model), features());
+  auto fields = Matrix<float>::unset(psi.rows(), psi.cols());
+  parallel_for_pinned(lanes, [&](Index number) {
+    Lane& lane = lanes_[number];
+    lane.batch.load(step.rows, step.noise);
+    list_tasks(lane);
+    for (Index b = number; b < std::ssize(blocks_); b += lanes)
+      blocks_[b].forward({lane.batch, lane.task, expected_loss_}, psi);
+  });
+  const double loss = score_margin_rows(step);
+  if (psi.rows() > 0) model.fields(step.rows.model, psi, fields);
+  parallel_for_pinned(lanes, [&](Index number) {
+    Lane& lane = lanes_[number];
+    keep_rows_with_slopes(lane);
+    const StepContext context{lane.batch, lane.task, expected_loss_, step.weights.prior};
+    for (Index b = number; b < std::ssize(blocks_); b += lanes) {
+      FeatureBlock& block = blocks_[b];
+      block.keep(lane.kept, score_slopes_.rows(), score_slopes_.rows() + psi.rows());
+      use(block, lane.batch, block.backward(context, kept_slopes(lane), fields, step.weights.model));
+    }
   });
   return loss;
 }
 
-double Network::descend(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
-                        const StepRates& rates) {
-  const double loss = differentiate(batch, model, weights, [&](Index b, const BlockGradient& gradient) {
-    FeatureBlock& block = blocks_[b];
-    const auto age = static_cast<Index>(++ages_[b]);
-    batch.descend(block.encoder, gradient.encoder, adam_step(age, rates.encoder));
-    block.offsets.descend(gradient.offsets, adam_step(age, rates.offset));
-    block.head.weights.descend(gradient.head, adam_step(age, rates.head));
-  });
-  const Range kept{0, std::ssize(batch.margin_rows())};
-  bias_.weights.descend(bias_.gradient(ones_.view().row_block(kept), score_slopes_.view().row_block(kept),
-                                       task_, weights.prior),
-                        adam_step(static_cast<Index>(ages_.front()), rates.head));
+double Network::descend(const Step& step, const GenerativeModel& model, const StepRates& rates) {
+  const double loss =
+      differentiate(step, model, [&](FeatureBlock& block, const Batch& batch, const BlockGradient& gradient) {
+        const double correction = adam_correction(++block.age);
+        batch.descend(block.encoder, gradient.encoder, static_cast<float>(correction * rates.encoder));
+        block.offsets.descend(gradient.offsets, static_cast<float>(correction * rates.offset));
+        block.head.weights.descend(gradient.head, static_cast<float>(correction * rates.head));
+      });
+  const Lane& lane = lanes_.front();
+  bias_.weights.descend(bias_.gradient(ones_.view().row_block({0, std::ssize(lane.kept)}), kept_slopes(lane),
+                                       lane.task, step.weights.prior),
+                        static_cast<float>(adam_correction(blocks_.front().age) * rates.head));
   return loss;
 }
 
@@ -157,10 +169,11 @@ double Network::prior_term() const {
 
 State Network::state() const {
   State state;
-  state.put("ages", ages_);
+  state.put("blocks", static_cast<double>(blocks_.size()));
   state.put("bias", bias_.weights.state());
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     const std::string name = "block" + std::to_string(b);
+    state.put(name + ".age", static_cast<double>(blocks_[b].age));
     state.put(name + ".encoder", blocks_[b].encoder.state());
     state.put(name + ".offsets", blocks_[b].offsets.state());
     state.put(name + ".head", blocks_[b].head.weights.state());
@@ -170,10 +183,9 @@ State Network::state() const {
 
 void Network::restore(const State& state) {
   const Index head_rows = bias_.weights.value.rows();
-  ages_ = state.double_vector("ages");
   bias_.weights = Parameter::load(state.part("bias"), head_rows, 1);
   blocks_.clear();
-  for (std::size_t b = 0; b < ages_.size(); ++b) {
+  for (Index b = 0; b < state.count("blocks"); ++b) {
     const State stored = state.part("block" + std::to_string(b));
     Parameter encoder = Parameter::load(stored.part("encoder"), inputs_->cols());
     const Index width = encoder.value.cols();
@@ -181,6 +193,7 @@ void Network::restore(const State& state) {
     head.weights = Parameter::load(stored.part("head"), head_rows, width);
     blocks_.emplace_back(features(), std::move(encoder), Parameter::load(stored.part("offsets"), 2, width),
                          std::move(head));
+    blocks_.back().age = stored.count("age");
   }
 }
 

@@ -17,6 +17,13 @@ struct StepWeights {
   float prior = 0;   ///< |mu|^2 / 2
 };
 
+/// The rows of one step, and the source of their noise.
+struct Step {
+  BatchRows rows;
+  Random noise;
+  StepWeights weights;
+};
+
 /// The step sizes of A, of c and r, and of mu.
 struct StepRates {
   double encoder = 0;
@@ -28,19 +35,18 @@ struct StepRates {
 class Network {
  public:
   Network(const Inputs& inputs, const RowLengths& lengths, const Margin& margin, const Guesses& guesses,
-          HeadShape shape, bool expected_loss);
+          HeadShape shape, bool expected_loss, Batch batch);
 
   Index features() const { return blocks_.empty() ? 0 : blocks_.back().features().end; }
   /// Adds features whose classifier weights are zero, so no score changes.
   void grow(Index count, Index seed);
 
-  /// Runs the batch forwards and back, and hands each block's gradient to `use`, on the block's thread.
-  /// Returns the sum of the labelled rows' losses. The batch loses the rows that have no gradient.
-  double differentiate(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
-                       const std::function<void(Index, const BlockGradient&)>& use);
+  /// Runs the rows forwards and back, and hands each block's gradient to `use`, on the block's thread, with
+  /// the batch of the rows that have a gradient. Returns the sum of the labelled rows' losses.
+  double differentiate(const Step& step, const GenerativeModel& model,
+                       const std::function<void(FeatureBlock&, const Batch&, const BlockGradient&)>& use);
   /// One step of Adam. Returns the sum of the labelled rows' losses.
-  double descend(Batch& batch, const GenerativeModel& model, const StepWeights& weights,
-                 const StepRates& rates);
+  double descend(const Step& step, const GenerativeModel& model, const StepRates& rates);
 
   SigmoidEncoder encoder() const;
   Classifier classifier() const;
@@ -52,9 +58,20 @@ class Network {
   void restore(const State& state);
 
  private:
-  void list_tasks(const Batch& batch);
-  double score_margin_rows(const Batch& batch, float weight);
-  std::vector<Index> rows_with_slopes() const;
+  /// One thread's copy of a step's rows. Building it again costs less than reading it from another core.
+  struct alignas(64) Lane {
+    Batch batch;
+    std::vector<std::int32_t> task = {};  ///< of the batch's margin rows, or empty
+    std::vector<Index> kept = {};         ///< the places of the margin rows that have a slope
+    std::vector<float> slopes = {};       ///< their slopes in the scores
+  };
+
+  void list_tasks(Lane& lane) const;
+  double score_margin_rows(const Step& step);
+  void keep_rows_with_slopes(Lane& lane) const;
+  ConstView kept_slopes(const Lane& lane) const {
+    return {lane.slopes.data(), std::ssize(lane.kept), shape_.outputs, shape_.outputs};
+  }
   /// Sparse batches are not centred, so their offset is c minus the centre's logit.
   void move_centre(ConstView weights, float sign, std::span<float> offset) const;
 
@@ -65,10 +82,9 @@ class Network {
   HeadShape shape_;
   bool expected_loss_;
   std::vector<FeatureBlock> blocks_;
-  std::vector<double> ages_;  ///< the steps that each block has taken
-  Head bias_;                 ///< on one constant feature
+  Head bias_;  ///< on one constant feature
   // Kept between steps for their memory.
-  std::vector<std::int32_t> task_;
+  std::vector<Lane> lanes_;
   Matrix<float> ones_;
   Matrix<float> score_slopes_;
 };

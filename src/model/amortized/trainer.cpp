@@ -34,10 +34,10 @@ Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& opti
       growth_(starting_features(options), total_steps()),
       guesses_(margin, margin_rows_.empty() ? 0 : *options.amortized.self_training / kGuessesForEachLabel),
       network_(inputs, lengths_, margin, guesses_, head_shape(margin, options),
-               *options.amortized.expected_loss),
-      model_(inputs, options),
-      batch_(inputs, lengths_, *options.amortized.jitter, kMostGrowth * starting_features(options),
-             options.seed) {
+               *options.amortized.expected_loss,
+               Batch(inputs, lengths_, *options.amortized.jitter, kMostGrowth * starting_features(options),
+                     options.seed)),
+      model_(inputs, options) {
   // Beside the margin's, the model's gradient is weak and smooth, and few rows serve. Unlabelled rows have no
   // other.
   const bool mostly_labelled = 2 * std::ssize(margin_rows_) > inputs.rows();
@@ -51,15 +51,15 @@ Trainer::Trainer(const Inputs& inputs, const Margin& margin, const Options& opti
 }
 
 /// A step's objective is F over C times the number of margin rows, in expectation.
-StepWeights Trainer::weights_for(const Batch& batch) const {
+StepWeights Trainer::weights_for(Index labelled_rows) const {
   const auto model_share = static_cast<double>(model_period_) / static_cast<double>(model_batch_);
   if (margin_rows_.empty()) return {.model = static_cast<float>(model_share)};
   const double unit = 1 / (*options_->model.C * static_cast<double>(margin_rows_.size()));
   const double model = *options_->model.beta * static_cast<double>(inputs_->rows()) * model_share * unit;
   // Adam ignores a common factor, and this one keeps extreme settings within single precision.
   const double common = 1 / std::max({1.0, model, unit});
-  return {static_cast<float>(common / static_cast<double>(batch.first_guessed())),
-          static_cast<float>(common * model), static_cast<float>(common * unit)};
+  return {static_cast<float>(common / static_cast<double>(labelled_rows)), static_cast<float>(common * model),
+          static_cast<float>(common * unit)};
 }
 
 /// A short warm-up, then a straight fall to zero. The peaks keep the change in a logit or score independent
@@ -98,9 +98,10 @@ double Trainer::run_epoch(Index epoch) {
       const Index first = i * std::ssize(rows) / steps_in_epoch_;
       return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
     };
-    batch_.load({share_of(order), share_of(guesses_.rows()), model_rows}, random);
-    const double step_loss = network_.descend(batch_, model_, weights_for(batch_), rates_at(step));
-    growth_.add_loss(step_loss, batch_.first_guessed());
+    const BatchRows rows{share_of(order), share_of(guesses_.rows()), model_rows};
+    const double step_loss = network_.descend({rows, random.branch(), weights_for(std::ssize(rows.labelled))},
+                                              model_, rates_at(step));
+    growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
   }
   return loss;

@@ -30,7 +30,7 @@ class Trainer {
  private:
   Index total_steps() const { return steps_in_epoch_ * *options_->inference.iterations; }
 
-  StepWeights weights_for(const Batch& batch) const;
+  StepWeights weights_for(Index labelled_rows) const;
   StepRates rates_at(Index step) const;
 
   const Inputs* inputs_;
@@ -47,7 +47,6 @@ class Trainer {
   Guesses guesses_;
   Network network_;
   GenerativeModel model_;
-  Batch batch_;
 };
 
 }  // namespace ilsvm

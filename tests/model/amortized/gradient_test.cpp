@@ -29,7 +29,8 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   const RowLengths lengths(inputs);
 
   const Guesses guesses(margin, 0);
-  Network network(inputs, lengths, margin, guesses, {3, tasks, tasks > 0 ? 4.0F : 1.0F}, expected_loss);
+  Network network(inputs, lengths, margin, guesses, {3, tasks, tasks > 0 ? 4.0F : 1.0F}, expected_loss,
+                  Batch(inputs, lengths, 0.3, 7, 0));
   network.grow(4, 0);
   network.grow(3, 0);
   for (FeatureBlock& block : network.blocks()) {
@@ -41,30 +42,29 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   model.refresh(network.encoder());
   std::vector<Index> rows(kRows);
   std::iota(rows.begin(), rows.end(), 0);
-  Batch batch(inputs, lengths, 0.3, network.features(), 0);
-  const auto load = [&] {
-    Random random(0, "gradient batch");
-    batch.load({rows, {}, rows}, random);
-  };
 
   // The model's part goes through the stored encoder and the mean-field energy, which training never calls.
   const StepWeights weights{.margin = 0.7F, .model = 0.3F, .prior = 0.5F};
+  const Step step{{rows, {}, rows}, Random(0, "gradient batch"), weights};
   const auto objective = [&] {
-    load();
     Matrix<float> linear(kRows, network.features());
     model.terms().linear(inputs, {0, kRows}, linear);
     std::vector<double> energies(kRows);
     model.coupling().energies(linear, network.encoder().apply_all(inputs), energies);
-    return weights.margin * network.differentiate(batch, model, weights, [](Index, const BlockGradient&) {}) +
+    return weights.margin * network.differentiate(step, model, [](auto&&...) {}) +
            weights.model * std::accumulate(energies.begin(), energies.end(), 0.0) +
            weights.prior * network.prior_term();
   };
   std::vector<std::array<Matrix<float>, 3>> gradients(2);
-  load();
-  network.differentiate(batch, model, weights, [&](Index b, const BlockGradient& gradient) {
-    gradients[b] = {Matrix<float>(gradient.encoder), Matrix<float>(gradient.offsets),
-                    Matrix<float>(gradient.head)};
-  });
+  std::vector<std::int32_t> columns;
+  network.differentiate(step, model,
+                        [&](FeatureBlock& block, const Batch& batch, const BlockGradient& gradient) {
+                          const Index b = &block - network.blocks().data();
+                          if (b == 0)
+                            columns.assign(batch.sparse_columns().begin(), batch.sparse_columns().end());
+                          gradients[b] = {Matrix<float>(gradient.encoder), Matrix<float>(gradient.offsets),
+                                          Matrix<float>(gradient.head)};
+                        });
 
   for (Index b = 0; b < 2; ++b) {
     FeatureBlock& block = network.blocks()[b];
@@ -72,8 +72,7 @@ TEST_CASE("The amortized gradients agree with finite differences") {
     for (Index part = 0; part < 3; ++part) {
       for (Index i = 0; i < gradients[b][part].size(); ++i) {
         const Index width = parts[part]->cols();
-        float& value =
-            (*parts[part])(part == 0 && sparse ? batch.sparse_columns()[i / width] : i / width, i % width);
+        float& value = (*parts[part])(part == 0 && sparse ? columns[i / width] : i / width, i % width);
         constexpr float kStep = 0.01F;
         value += kStep;
         const double above = objective();

@@ -49,6 +49,11 @@ struct AlignedAllocator {
   AlignedAllocator(const AlignedAllocator<U>& /*other*/) {}
   T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
   void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, kAlignment); }
+  /// Leaves a value unset where none is given.
+  template <class U>
+  void construct(U* place) {
+    ::new (static_cast<void*>(place)) U;
+  }
   bool operator==(const AlignedAllocator&) const = default;
 };
 
@@ -62,6 +67,15 @@ class Matrix {
   template <class U>
   explicit Matrix(MatrixView<U> source) : Matrix(source.rows, source.cols) {
     for (Index i = 0; i < rows_; ++i) std::copy_n(source.row(i).data(), cols_, row(i).data());
+  }
+
+  /// For a caller that writes every value. Large matrices then get their pages on the threads that fill them.
+  static Matrix unset(Index rows, Index cols) {
+    Matrix matrix;
+    matrix.rows_ = rows;
+    matrix.cols_ = cols;
+    matrix.values_.resize(rows * cols);
+    return matrix;
   }
 
   Index rows() const { return rows_; }

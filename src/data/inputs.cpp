@@ -32,14 +32,34 @@ void for_dense_chunks(const Inputs& inputs, Range rows, const std::function<void
   }
 }
 
+/// Calls use(x, column) for the stored values of a sparse row, scaled, while fetching the rows of `touched`
+/// that the coming columns select.
+template <class Use>
+ILSVM_INLINE void for_scaled_entries(const Inputs& inputs, Index row, ConstView touched, const Use& use) {
+  constexpr std::size_t kAhead = 6;
+  const auto [values, columns] = inputs.raw().row(row);
+  const bool beyond_cache = touched.rows * touched.cols > 200'000;
+  for (std::size_t j = 0; j < values.size(); ++j) {
+    if (beyond_cache && j + kAhead < values.size()) prefetch(touched.row(columns[j + kAhead]));
+    use(values[j] * inputs.scale()[columns[j]], columns[j]);
+  }
+}
+
 ILSVM_VECTORIZED void multiply_sparse(const Inputs& inputs, Range rows, ConstView b,
                                       std::span<const float> zero_row, View out) {
   for (Index i = 0; i < rows.size(); ++i) {
-    float* sum = out.row(i).data();
-    std::ranges::copy(zero_row, sum);
-    const auto [values, columns] = inputs.raw().row(rows.begin + i);
-    for (std::size_t j = 0; j < values.size(); ++j)
-      simd::add_scaled(values[j] * inputs.scale()[columns[j]], &b(columns[j], 0), sum, b.cols);
+    std::ranges::copy(zero_row, &out(i, 0));
+    for_scaled_entries(inputs, rows.begin + i, b, [&](float x, Index d) __attribute__((always_inline)) {
+      simd::add_scaled(x, &b(d, 0), &out(i, 0), b.cols);
+    });
+  }
+}
+
+ILSVM_VECTORIZED void add_transposed_sparse(const Inputs& inputs, Range rows, ConstView g, View out) {
+  for (Index i = 0; i < rows.size(); ++i) {
+    for_scaled_entries(inputs, rows.begin + i, out, [&](float x, Index d) __attribute__((always_inline)) {
+      simd::add_scaled(x, &g(i, 0), &out(d, 0), g.cols);
+    });
   }
 }
 
@@ -94,19 +114,14 @@ void Inputs::multiply_transposed(Range rows, ConstView g, View out) const {
       ilsvm::multiply(transposed(x), g.row_block(place), out, 1, 1);
     });
   }
-  for (Index i = 0; i < rows.size(); ++i) {
-    const auto [values, columns] = raw_.row(rows.begin + i);
-    for (std::size_t j = 0; j < values.size(); ++j) {
-      add_scaled(values[j] * scale_[columns[j]], g.row(i), out.row(columns[j]));
-    }
-  }
+  add_transposed_sparse(*this, rows, g, out);
   std::vector<float> sums(g.cols);
   column_sums(g, sums);
   for (Index d = 0; d < cols(); ++d) add_scaled(-centre_[d] * scale_[d], sums, out.row(d));
 }
 
 Matrix<float> Inputs::product(ConstView b) const {
-  Matrix<float> out(rows(), b.cols);
+  auto out = Matrix<float>::unset(rows(), b.cols);
   const std::vector<float> zero_row = zero_row_times(b);
   parallel_blocks(rows(), 256,
                   [&](Range block) { multiply(block, b, out.view().row_block(block), zero_row); });

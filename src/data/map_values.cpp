@@ -10,7 +10,7 @@ namespace ilsvm {
 Rows map_values(const Rows& rows, std::string_view purpose,
                 const std::function<void(Index, std::span<float>)>& write) {
   require_memory(8.0 * static_cast<double>(rows.stored_values()), purpose);
-  Matrix<float> dense(rows.sparse() ? 0 : rows.rows(), rows.cols());
+  auto dense = Matrix<float>::unset(rows.sparse() ? 0 : rows.rows(), rows.cols());
   SparseMatrix sparse{.cols = rows.cols()};
   if (rows.sparse()) {
     sparse.values.resize(rows.stored_values());

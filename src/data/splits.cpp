@@ -59,7 +59,10 @@ std::vector<Index> stratified_order(const Targets& targets, Random& random) {
   }
   for (Index row = 0; row < std::ssize(targets.task); ++row) std::get<0>(strata[row]) = targets.task[row];
   random.shuffle(order);
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return strata[a] < strata[b]; });
+  std::map<Stratum, std::vector<Index>> groups;
+  for (const Index row : order) groups[strata[row]].push_back(row);
+  order.clear();
+  for (const auto& [stratum, rows] : groups) order.insert(order.end(), rows.begin(), rows.end());
   return order;
 }
 

@@ -105,7 +105,7 @@ Matrix<float> Residual::features(Index count) const {
   const Range principal{0, std::min(count, white.cols)};
   const Range signal{0, std::min(count, signal_rank_)};
   const std::optional<Matrix<float>> binary = binary_components(white.col_block(signal), seed_);
-  Matrix<float> psi(white.rows, count);
+  auto psi = Matrix<float>::unset(white.rows, count);
   parallel_blocks(white.rows, Coupling::kBlockRows, [&](Range rows) {
     constexpr float kSlope = 2;
     const View out = psi.view().row_block(rows).col_block(principal);

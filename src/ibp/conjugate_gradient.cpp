@@ -38,7 +38,7 @@ void approach_solution(const Matrix<double>& a, const Matrix<double>& b, Matrix<
   const Index size = a.rows();
   std::vector<double> scale(size);
   for (Index k = 0; k < size; ++k) scale[k] = 1 / std::sqrt(a(k, k));
-  Matrix<float> scaled(size, size);
+  auto scaled = Matrix<float>::unset(size, size);
   parallel_blocks(size, 256, [&](Range rows) {
     for (Index k = rows.begin; k < rows.end; ++k) {
       for (Index j = 0; j < size; ++j) scaled(k, j) = static_cast<float>(scale[k] * a(k, j) * scale[j]);

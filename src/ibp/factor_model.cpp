@@ -53,7 +53,7 @@ void FactorModel::for_blocks(const std::function<void(const RowBlock&)>& work, b
   const auto noise = estimates_noise ? std::optional(RowNoise(factors_, terms)) : std::nullopt;
   parallel_blocks(rows(), Coupling::kBlockRows, [&](Range rows) {
     const View psi = psi_.view().row_block(rows);
-    Matrix<float> linear(rows.size(), features());
+    auto linear = Matrix<float>::unset(rows.size(), features());
     terms.linear(*inputs_, rows, linear);
     if (!settings_.noise_per_row) return work({rows, coupling, linear, psi, {}});
     const std::span<float> weights = std::span(row_weights_).subspan(rows.begin, rows.size());

@@ -47,10 +47,12 @@ Matrix<double> co_occurrence(ConstView psi, std::span<const float> weights) {
     }
   });
   const std::vector<double> counts = feature_counts(left);
-  for (Index k = 0; k < features; ++k) {
-    zz(k, k) = counts[k];
-    for (Index j = 0; j < k; ++j) zz(k, j) = zz(j, k);
-  }
+  parallel_blocks(features, 128, [&](Range part) {
+    for (Index k = part.begin; k < part.end; ++k) {
+      zz(k, k) = counts[k];
+      for (Index j = 0; j < k; ++j) zz(k, j) = zz(j, k);
+    }
+  });
   return zz;
 }
 

@@ -13,7 +13,7 @@ Index block_rows(const Inputs& inputs) {
 }  // namespace
 
 Matrix<float> FeatureMap::apply_all(const Inputs& inputs) const {
-  Matrix<float> all(inputs.rows(), features());
+  auto all = Matrix<float>::unset(inputs.rows(), features());
   if (features() == 0) return all;
   parallel_blocks(inputs.rows(), block_rows(inputs),
                   [&](Range rows) { apply(inputs, rows, all.view().row_block(rows)); });
@@ -33,7 +33,7 @@ Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
   const bool appended = learned.classifier.weights.cols() > latent_cols;
   Matrix<float> scores(inputs.rows(), learned.classifier.outputs);
   parallel_blocks(inputs.rows(), block_rows(inputs), [&](Range rows) {
-    Matrix<float> latent(rows.size(), latent_cols);
+    auto latent = Matrix<float>::unset(rows.size(), latent_cols);
     if (latent_cols > 0) learned.feature_map->apply(inputs, rows, latent);
     const Inputs block = appended ? inputs.select(rows) : Inputs();
     const Matrix<float> part = learned.classifier.scores(

@@ -19,7 +19,7 @@ constexpr Index kPanel = 64;
 }  // namespace
 
 Matrix<double> transpose(const Matrix<double>& a) {
-  Matrix<double> out(a.cols(), a.rows());
+  auto out = Matrix<double>::unset(a.cols(), a.rows());
   parallel_blocks(a.rows(), 256, [&](Range rows) {
     eigen_transposed(out).middleRows(rows.begin, rows.size()) =
         eigen_transposed(a).middleCols(rows.begin, rows.size()).transpose();

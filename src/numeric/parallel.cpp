@@ -130,7 +130,7 @@ class OrderedSum {
     std::unique_lock lock(mutex_);
     if (spare_.empty()) {
       lock.unlock();
-      return {sum_.rows(), sum_.cols()};
+      return Matrix<float>::unset(sum_.rows(), sum_.cols());
     }
     Matrix<float> term = std::move(spare_.back());
     spare_.pop_back();

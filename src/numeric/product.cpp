@@ -61,7 +61,7 @@ void multiply(Factor a, Factor b, View out, float scale, float keep) {
 }
 
 Matrix<float> product(Factor a, Factor b) {
-  Matrix<float> out(a.rows(), b.cols());
+  auto out = Matrix<float>::unset(a.rows(), b.cols());
   parallel_blocks(out.rows(), out.rows() > 2048 ? 512 : 64, [&](Range rows) {
     Factor part = a;
     part.view = a.is_transposed ? a.view.col_block(rows) : a.view.row_block(rows);

@@ -72,7 +72,8 @@ void Design::assign(const Features& features, std::span<const float> latent_cent
 
 void Design::place_sparse_rows() {
   mean_.clear();
-  scaled_.resize(features_.sparse() ? features_.inputs->raw().stored_values() : 0);
+  const Index stored = features_.sparse() ? features_.inputs->raw().stored_values() : 0;
+  if (scaled_.size() != stored) scaled_ = Matrix<float>::unset(1, stored);
   if (!features_.sparse()) return;
   const Inputs& inputs = *features_.inputs;
   for (Index d = 0; d < inputs.cols(); ++d) mean_.push_back(inputs.centre()[d] * inputs.scale()[d]);
@@ -80,7 +81,7 @@ void Design::place_sparse_rows() {
   std::size_t offset = 0;
   for (Index n = 0; n < inputs.rows(); ++n) {
     const auto columns = inputs.raw().row(n).columns;
-    rows_[n].sparse = {std::span(scaled_).subspan(offset, columns.size()), columns};
+    rows_[n].sparse = {scaled_.flat().subspan(offset, columns.size()), columns};
     offset += columns.size();
   }
 }

@@ -32,7 +32,7 @@ class Design {
   Index dense_size() const { return dense_size_; }
   /// The values that a typical step reads.
   Index row_cost() const {
-    return dense_size_ + kFirstSparse + std::ssize(scaled_) / std::max<Index>(features_.rows(), 1);
+    return dense_size_ + kFirstSparse + scaled_.size() / std::max<Index>(features_.rows(), 1);
   }
 
   Row row(Index n, float* buffer) const {
@@ -73,8 +73,8 @@ class Design {
   std::vector<Row> rows_;
   /// The dense parts, when they are small enough to copy. Otherwise each is built as it is read.
   Matrix<float> packed_;
-  std::vector<float> scaled_;  ///< the values of z
-  std::vector<double> mean_;   ///< m
+  Matrix<float> scaled_;      ///< the values of z
+  std::vector<double> mean_;  ///< m
   double mean_squared_norm_ = 0;
 };
 

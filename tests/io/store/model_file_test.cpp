@@ -10,7 +10,7 @@
 namespace ilsvm {
 namespace {
 
-constexpr BundleFormat kFirstFormat{"model", 1};
+constexpr BundleFormat kPresentFormat{"model", 2};
 
 Dataset clusters_to_store() {
   const test::Scratch here;
@@ -66,18 +66,18 @@ TEST_CASE("a model file that was edited, is newer or is something else is refuse
   members["manifest.json"] += " ";
   CHECK_THAT(INPUT_ERROR(model_from_bytes(write_zip(members), "m")), ContainsSubstring("m is damaged"));
 
-  Bundle bundle = unpack_bundle(kFirstFormat, bytes, "");
-  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"model", 2}, {Value::map()}), "m")),
+  Bundle bundle = unpack_bundle(kPresentFormat, bytes, "");
+  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"model", 3}, {Value::map()}), "m")),
              ContainsSubstring("m is from a newer ilsvm"));
   CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"checkpoint", 1}, {Value::map()}), "m")),
              ContainsSubstring("m is not an ilsvm model"));
   CHECK_THAT(INPUT_ERROR(model_from_bytes("x,y\n1,2\n", "m")), ContainsSubstring("m is not an ilsvm model"));
-  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle(kFirstFormat, {bundle.manifest}), "m")),
+  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle(kPresentFormat, {bundle.manifest}), "m")),
              ContainsSubstring("m cannot be used"));
 
   bundle.manifest.set("from_a_later_release", 1);
   bundle.arrays.put("from_a_later_release", 1.0);
-  CHECK((model_to_bytes(model_from_bytes(pack_bundle(kFirstFormat, bundle))) == bytes));
+  CHECK((model_to_bytes(model_from_bytes(pack_bundle(kPresentFormat, bundle))) == bytes));
 }
 
 }  // namespace ilsvm

@@ -25,7 +25,7 @@ Dataset inside_a_sphere(Index rows, Index seed) {
 }  // namespace
 
 TEST_CASE("Defaults learn curved boundaries") {
-  CHECK(default_quality(test::quadrants(100, 2), test::quadrants(1000, 2, 1), "accuracy") > 0.88);
+  CHECK(default_quality(test::quadrants(200, 2), test::quadrants(1000, 2, 1), "accuracy") > 0.9);
   CHECK(default_quality(inside_a_sphere(400, 0), inside_a_sphere(1000, 1), "accuracy") > 0.9);
   CHECK(default_quality(test::wave(400), test::wave(400, 1), "explained_variance") > 0.97);
 }

@@ -60,8 +60,8 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
 
   const Margin margin(TargetUnits::of(data.targets).standardise(data.targets),
                       margin_settings(data, neutral.model));
-  const Options derived =
-      learner_for(neutral).defaults({prepared.inputs, margin, neutral, progress, &options});
+  const Options derived = learner_for(neutral).defaults(
+      {prepared.inputs, margin, neutral, progress, &options, &prepared.head_start});
   options = with_automatic_from(options, derived);
   if (options.preprocess.axes == neutral.preprocess.axes) return prepared;
   prepared = {};

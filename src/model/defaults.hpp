@@ -11,6 +11,7 @@ namespace ilsvm {
 struct Prepared {
   Preprocessor preprocessor;
   Inputs inputs;
+  State head_start = {};  ///< see Training
 };
 
 /// Fits the preprocessing to the rows, and fills in its `auto` settings. inference.method must be filled in.

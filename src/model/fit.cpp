@@ -17,7 +17,8 @@ namespace {
 Model::Parts train(const Dataset& data, const Options& options, Prepared prepared, Progress& progress) {
   TargetUnits units = TargetUnits::of(data.targets);
   const Margin margin(units.standardise(data.targets), margin_settings(data, options.model));
-  Learned learned = learner_for(options).fit({prepared.inputs, margin, options, progress});
+  Learned learned =
+      learner_for(options).fit({prepared.inputs, margin, options, progress, nullptr, &prepared.head_start});
   return {data.schema, options, std::move(prepared.preprocessor), std::move(units), std::move(learned), {}};
 }
 

@@ -35,6 +35,8 @@ struct Training {
   Progress& progress;
   /// While defaults are derived: the user's settings, so that no time goes on what is already decided.
   const Options* given = nullptr;
+  /// Deriving the defaults may leave here what the fit would otherwise compute again, to the same bits.
+  State* head_start = nullptr;
 };
 
 struct Learned {

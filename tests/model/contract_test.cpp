@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ilsvm/config.hpp"
 #include "ilsvm/metrics.hpp"
 #include "ilsvm/model.hpp"
 #include "support/catch.hpp"
@@ -75,6 +76,24 @@ TEST_CASE("A model is the same on any number of threads, once stored, and for a 
   CHECK((Model(model.schema(), model.options(), model.state()).scores(data.rows) == scores));
   const Matrix<double> alone = model.scores(data.rows.select(std::vector<Index>{301}));
   for (Index c = 0; c < 3; ++c) CHECK(alone(0, c) == Approx(scores(301, c)).margin(1e-3));
+}
+
+TEST_CASE("MT-iLSVM reuses the features of its trial only where the settings would find them again") {
+  const auto [key, value] = GENERATE(table<std::string, double>({{"model.C", 0.3},
+                                                                 {"model.truncation", 3},
+                                                                 {"model.initial_truncation", 2},
+                                                                 {"model.alpha", 50},
+                                                                 {"multi_task.max_features", 4},
+                                                                 {"multi_task.noise_share", 0.6},
+                                                                 {"mean_field.noise_variance", 0.5},
+                                                                 {"mean_field.weight_variance", 9},
+                                                                 {"preprocess.axes", 5}}));
+  CAPTURE(key);
+  Config config{.options = {.model = {.type = ModelType::mt_ilsvm}}};
+  config.set(key, value);
+  const Dataset data = test::blobs(200, 8, 3, 2);
+  const Model model = fit(data, config.options).model;
+  CHECK((fit(data, model.options()).model.state() == model.state()));
 }
 
 TEST_CASE("A resumed fit gives the model of an uninterrupted one") {

@@ -6,6 +6,7 @@
 #include "model/multi_task/joint.hpp"
 #include "model/multi_task/setup.hpp"
 #include "model/multi_task/tuning.hpp"
+#include "options/automatic.hpp"
 
 namespace ilsvm {
 namespace {
@@ -55,6 +56,9 @@ Options multi_task_defaults(const Training& training) {
   const Training trial{training.inputs, training.margin, options, training.progress};
   const ProjectionModel model = projection_model(trial);
   Projection projection = label_free_projection(model, trial);
+  if (training.head_start != nullptr &&
+      same_projection(options, with_automatic_from(*training.given, options)))
+    *training.head_start = projection.state();
   const auto [settings, append_inputs, input_scale, typical_error] =
       choose_task_svms(training.inputs.product(projection.psi()), trial);
   // For Gaussian noise, epsilon is most efficient at 0.61 deviations, which is 0.9 of the median error.

@@ -1,5 +1,7 @@
 #include "model/multi_task/setup.hpp"
 
+#include <tuple>
+
 #include "model/multi_task/structure.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/memory.hpp"
@@ -34,6 +36,8 @@ SvmSettings task_svm_settings(const Options& options) {
 }
 
 Projection label_free_projection(const ProjectionModel& model, const Training& training) {
+  if (training.head_start != nullptr && !training.head_start->arrays().empty())
+    return Projection::load(model, std::exchange(*training.head_start, {}));
   const Options& options = training.options;
   const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
   const std::optional<Index> most_features =
@@ -44,6 +48,15 @@ Projection label_free_projection(const ProjectionModel& model, const Training& t
                  "MT-iLSVM's features");
   return search_structure(Projection::start(model, correlated_groups(model.scatter, features, options.seed)),
                           most_features, training.progress);
+}
+
+bool same_projection(const Options& first, const Options& second) {
+  const auto read = [](const Options& options) {
+    return std::tie(options.model.truncation, options.model.initial_truncation, options.model.alpha,
+                    options.multi_task.max_features, options.multi_task.noise_share,
+                    options.mean_field.noise_variance, options.mean_field.weight_variance, options.seed);
+  };
+  return read(first) == read(second);
 }
 
 }  // namespace ilsvm

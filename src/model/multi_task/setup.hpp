@@ -12,6 +12,9 @@ ProjectionModel projection_model(const Training& training);
 /// The features that the likelihood alone finds.
 Projection label_free_projection(const ProjectionModel& model, const Training& training);
 
+/// Whether the two functions above give the same under both.
+bool same_projection(const Options& first, const Options& second);
+
 SvmSettings task_svm_settings(const Options& options);
 
 /// The inputs times `factor`, sharing their values.

@@ -32,7 +32,8 @@ constexpr Regime kNoisy{0.5, 1, 0.05, true};
 constexpr Regime kKernel{0.6, 0.15, 0.05, true};  // the features hardly move, as in a kernel machine
 constexpr std::array kRegimes{kSharp, kMild, kNoisy, kKernel};
 
-constexpr Index kPilotRows = 4000;
+/// The steps of a small fit, times the cost of a row in one.
+constexpr double kSmallFitWork = 6e4;
 constexpr double kClearClasses = 0.75;  // of held-out accuracy
 
 double inputs_in_a_row(const Inputs& inputs) {
@@ -40,6 +41,11 @@ double inputs_in_a_row(const Inputs& inputs) {
   const double cost = inputs.sparse() ? 10 : 1;
   return cost * static_cast<double>(inputs.raw().stored_values()) / static_cast<double>(inputs.rows());
 }
+
+double row_cost(const Inputs& inputs) { return inputs_in_a_row(inputs) + 60; }
+
+/// A sample that is most of the rows would save less than asking them all again costs.
+Index pilot_sample_size(Index rows) { return rows <= 6000 ? rows : 4000; }
 
 Index power_of_two_near(double value, Index least, Index most) {
   return std::clamp<Index>(Index{1} << std::lround(std::log2(std::max(value, 1.0))), least, most);
@@ -51,7 +57,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
   const auto size = static_cast<double>(rows);
   const Index batch = power_of_two_near(2 * std::sqrt(size), 16, 256);
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
-  const double steps = std::clamp(6e4 / (inputs_in_a_row(inputs) + 60), 150.0, 1000.0);
+  const double steps = std::clamp(kSmallFitWork / row_cost(inputs), 150.0, 1000.0);
   const double epochs =
       std::max(16 * std::min(1.0, std::sqrt(1e5 / size)), steps * static_cast<double>(batch) / size);
   const Index affordable = power_of_two_near(1.5e6 / static_cast<double>(inputs.cols()), 4, 256);
@@ -77,18 +83,19 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
 }
 
 /// Pilots leave out the IBP model, which would take most of their time and seldom changes their order.
-Options full_pilot(const Training& training, Index rows, const Regime& regime) {
+Options pilot_options(const Training& training, Index rows, const Regime& regime) {
   Options options = sized(training, rows, regime);
   options.model.beta = 0;
   options.model.truncation = (rows > 8000 ? 4 : 2) * *options.model.initial_truncation;
   return options;
 }
 
-/// Good enough to rank the regimes. A shorter one is not: it favours those that hold back least.
-Options narrow_pilot(const Training& training, Index rows, const Regime& regime) {
-  Options options = full_pilot(training, rows, regime);
-  options.model.truncation = options.model.initial_truncation;
-  return options;
+/// Whether pilots would cost more than a small fit. They then rank the regimes at half the width, which
+/// leans a little towards those that hold back least. Shortening them leans much further.
+bool pilots_are_dear(const Training& training, Index rows) {
+  const Options options = sized(training, rows, kMild);
+  const Index steps = *options.inference.iterations * rows / *options.amortized.batch;
+  return static_cast<double>(steps) * row_cost(training.inputs) > 1.2 * kSmallFitWork;
 }
 
 struct LinearChoice {
@@ -123,7 +130,7 @@ Options label_free(const Training& training) {
   // A few inputs give too few binary features for a fair baseline.
   options.model.append_inputs = training.inputs.cols() < 32;
   if (training.margin.outputs() == 0 || training.given->model.C) return options;
-  const Pilots pilots(training, kPilotRows, 800);
+  const Pilots pilots(training, pilot_sample_size(training.inputs.rows()), 800);
   if (pilots.possible()) options.model.C = pilots.try_two_stage(options).C;
   return options;
 }
@@ -159,7 +166,10 @@ struct RegimeChoice {
 /// The regime that wins the pilots, adjusted to all `rows`.
 RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index rows) {
   std::vector<Options> candidates;
-  for (const Regime& regime : kRegimes) candidates.push_back(narrow_pilot(training, pilots.rows(), regime));
+  for (const Regime& regime : kRegimes) {
+    candidates.push_back(pilot_options(training, pilots.rows(), regime));
+    if (pilots_are_dear(training, pilots.rows())) *candidates.back().model.truncation /= 2;
+  }
   std::vector<double> qualities = pilots.try_amortized(candidates);
   // The sharp regime does great harm where it is wrong, so it must win by more than luck would give it.
   qualities.front() -= pilots.luck();
@@ -167,7 +177,7 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
   // Where classes overlap, more rows bring more noise to fit as well, so they count for less.
   const bool overlapping = training.margin.targets().problem == Problem::multiclass && *best < kClearClasses;
   const double more_rows =
-      std::pow(std::max(1.0, static_cast<double>(rows) / kPilotRows), overlapping ? 0.3 : 1);
+      std::pow(static_cast<double>(rows) / static_cast<double>(pilot_sample_size(rows)), overlapping ? 0.3 : 1);
   return {kRegimes[best - qualities.begin()].for_more_rows(more_rows), *best};
 }
 
@@ -190,27 +200,23 @@ Options amortized_defaults(const Training& training) {
   if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
   if (decided_by_user(*training.given)) return sized(training, rows, kMild);
   const auto held_out_rows = static_cast<Index>(std::min(800.0, 1e5 / inputs_in_a_row(training.inputs)));
-  const Pilots pilots(training, kPilotRows, std::max<Index>(held_out_rows, 300));
+  const Pilots pilots(training, pilot_sample_size(rows), std::max<Index>(held_out_rows, 300));
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 
+  const bool sampled = pilot_sample_size(rows) < rows;
+  // A sample decides nothing among still more inputs, so there the linear SVM goes straight to all the rows.
+  const bool too_wide = sampled && training.inputs.cols() > pilots.rows();
   RegimeChoice latent{};
-  // Few rows decide nothing among still more inputs.
-  bool linear_contends = training.inputs.cols() > pilots.rows();
-  if (linear_contends) {
-    latent = choose_regime(training, pilots, rows);
-  } else {
-    double linear = 0;
-    parallel_pair([&] { latent = choose_regime(training, pilots, rows); },
-                  [&] { linear = pilots.try_linear(training.margin.settings().multiclass).quality; });
-    linear_contends = linear > latent.quality;
+  LinearChoice linear{.cost = {.quality = HUGE_VAL}};
+  parallel_pair([&] { latent = choose_regime(training, pilots, rows); },
+                [&] { linear = too_wide ? linear : best_linear(training, pilots); });
+  // Few rows and narrow pilots flatter a linear model, so it must win at full size.
+  if (linear.cost.quality > latent.quality && (sampled || pilots_are_dear(training, pilots.rows()))) {
+    const Pilots whole(training, rows, pilots.held_out_rows());
+    latent.quality = whole.try_amortized({pilot_options(training, whole.rows(), latent.regime)}).front();
+    if (sampled) linear = best_linear(training, whole);
   }
-  if (linear_contends) {
-    // Few rows and narrow pilots flatter a linear model, so the two meet again at full size.
-    const Pilots whole(training, rows, rows > kPilotRows ? 1 : pilots.held_out_rows());
-    latent.quality = whole.try_amortized({full_pilot(training, whole.rows(), latent.regime)}).front();
-    const LinearChoice linear = best_linear(training, whole);
-    if (linear.cost.quality > latent.quality) return nearly_linear(training, rows, linear);
-  }
+  if (linear.cost.quality > latent.quality) return nearly_linear(training, rows, linear);
 
   Options options = sized(training, rows, latent.regime);
   if (training.margin.targets().problem == Problem::multiclass && latent.quality > kClearClasses)

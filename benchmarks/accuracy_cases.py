@@ -4,11 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import problems
-from measure import PROGRAM, ROOT, Result, Row, mean_of, peer, run_process, train
+from measure import PROGRAM, ROOT, Result, Row, in_turns, mean_of, peer, run_process, train
 
 FASHION = "data.name=fashion-mnist"
 
@@ -20,17 +19,15 @@ def fashion(_: Path) -> Iterator[Row]:
         rivals.append(peer("network", "fashion-mnist"))
     rival = mean_of(rivals)
     yield Row("Fashion-MNIST, defaults, 3 seeds", mean_of(runs), "network", rival)
-    python = peer("ilsvm-python", "fashion-mnist")
-    yield Row("the same from Python, seed 0", python, "network", rival)
-    predicting = mean_of([replace(run, seconds=run.details["predict"], quality=None) for run in rivals])
-    ours = replace(python, seconds=python.details["predict"], quality=None)
-    yield Row("predicting its 10,000 test rows", ours, "network", predicting)
-    quick = train(ROOT / "experiments" / "quick.yaml")
-    yield Row("experiments/quick.yaml", quick, "linear", peer("linear", "fashion-mnist"))
+    quick = in_turns(
+        lambda: train(ROOT / "experiments" / "quick.yaml"), lambda: peer("linear", "fashion-mnist")
+    )
+    yield Row("experiments/quick.yaml", quick[0], "linear", quick[1])
 
 
 def best_accuracy(_: Path) -> Iterator[Row]:
-    yield Row("experiments/best-accuracy.yaml", train(ROOT / "experiments" / "best-accuracy.yaml"))
+    runs = [train(ROOT / "experiments" / "best-accuracy.yaml", f"seed={seed}") for seed in range(3)]
+    yield Row("experiments/best-accuracy.yaml, 3 seeds", mean_of(runs))
 
 
 def kernel_svm(_: Path) -> Iterator[Row]:
@@ -56,21 +53,25 @@ def mean_field(_: Path) -> Iterator[Row]:
 
 
 def small(scratch: Path) -> Iterator[Row]:
-    rows = []
+    rows, tuned = [], []
     for name, problem, train_size in problems.small_problems():
         path = problems.save(problem, scratch / "small.npz", train_size)
         ours = train(f"data.train={path}", "data.problem=multiclass")
         size = f"{ours.details['rows']['train']:,} x {problem[0].shape[1]:,}"
         rows.append(Row(f"{name}, {size}", ours, "default RBF SVM", peer("default-rbf", path)))
+        tuned.append(peer("tuned-rbf", path))
         yield rows[-1]
     rivals = mean_of([row.peer for row in rows if row.peer])
-    yield Row("mean of the small sets", mean_of([row.ours for row in rows]), "default RBF SVM", rivals)
+    ours = mean_of([row.ours for row in rows])
+    yield Row("mean of the small sets", ours, "default RBF SVM", rivals)
+    yield Row("mean of the small sets", ours, "tuned RBF SVM", mean_of(tuned))
 
 
 def multi_label(_: Path) -> Iterator[Row]:
     for name in ("yeast", "scene", "emotions", "medical", "bibtex"):
         if name in ("yeast", "scene"):
-            rival_name, rival = "an RBF SVM for each label", peer("default-rbf", name)
+            rival_name = "an RBF SVM for each label"
+            rival = mean_of([peer("default-rbf", name) for _ in range(5)])
         else:  # choosing its C by the test rows favours the peer
             trials = [peer("linear-for-each-label", name, cost) for cost in (0.03, 0.1, 1, 10)]
             rival_name, rival = "LIBLINEAR at its best C", max(trials, key=lambda trial: trial.quality or 0)

@@ -1,4 +1,5 @@
-// Times a fit through the C++ interface, and prints JSON. Usage: bench_fit [CONFIG.yaml] [KEY=VALUE...]
+// Times a fit through the C++ interface, and prints JSON. The quality is micro-F1, which for classes is the
+// accuracy. Usage: bench_fit [CONFIG.yaml] [KEY=VALUE...]
 #include <dnnl.h>
 #include <fmt/core.h>
 
@@ -47,11 +48,11 @@ void time_fit(const ilsvm::Config& config) {
 
   // By the second half of the iterations, the number of features has settled.
   const Reading& middle = iterations.at((iterations.size() - 1) / 2);
-  const auto count = static_cast<double>(&iterations.back() - &middle);
+  const double count = std::max(static_cast<double>(&iterations.back() - &middle), 1.0);
   fmt::print(R"({{"fit": {}, "predict": {}, "quality": {}, "iteration": {}, "iteration_gflop": {}}})"
              "\n",
              fitted.seconds - start.seconds, predicted.seconds - fitted.seconds,
-             evaluate(data.test->targets, answers).find("accuracy").value(),
+             evaluate(data.test->targets, answers).find("f1_micro").value(),
              (iterations.back().seconds - middle.seconds) / count,
              (iterations.back().gflop - middle.gflop) / count);
 }

@@ -6,13 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = os.environ.get("ILSVM_PROGRAM", str(ROOT / "build" / "ilsvm"))
+BUILD = Path(os.environ.get("ILSVM_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "ilsvm"
 
 
 @dataclass
@@ -40,6 +42,17 @@ def mean_of(results: list[Result]) -> Result:
         max(result.peak_mb for result in results),
         fmean(qualities) if qualities else None,
     )
+
+
+def timing(result: Result, detail: str) -> Result:
+    """The time of one part of a run."""
+    return Result(result.details[detail], result.peak_mb, None, result.details)
+
+
+def in_turns(*contenders: Callable[[], Result], rounds: int = 3) -> list[Result]:
+    """Each one's median run. They take turns, so that a change in the machine's speed touches them alike."""
+    runs = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [sorted(own, key=lambda run: run.seconds)[rounds // 2] for own in zip(*runs, strict=True)]
 
 
 def run_process(*command: object, keep_output: bool = True) -> Result:
@@ -71,6 +84,15 @@ def train(*arguments: object, metric: str = "accuracy", out: Path | None = None)
 
 def peer(name: str, *arguments: object) -> Result:
     """A contender of peers.py."""
-    process = run_process(sys.executable, ROOT / "benchmarks" / "peers.py", name, *arguments)
+    return reported_by(sys.executable, ROOT / "benchmarks" / "peers.py", name, *arguments)
+
+
+def cpp_fit(*arguments: object) -> Result:
+    """A fit through the C++ interface, with the time and arithmetic of one iteration among the details."""
+    return reported_by(BUILD / "bench_fit", *arguments)
+
+
+def reported_by(*command: object) -> Result:
+    process = run_process(*command)
     report = json.loads(process.details["output"])
     return Result(report["fit"], process.peak_mb, report.get("quality"), report)

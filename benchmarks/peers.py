@@ -1,4 +1,4 @@
-"""What a user would run instead, and ilsvm's own Python interface. Usage: peers.py NAME DATA [NUMBER...]
+"""What a user would run instead, and ilsvm's own Python interface. Usage: peers.py NAME DATA [ARGUMENT...]
 
 DATA is a catalogue name, an .npz file of problems.save, or a LIBSVM file beside its NAME.test.svm.
 Prints JSON. The fit's time includes preprocessing, and leaves out imports and loading.
@@ -9,11 +9,14 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
+from timeit import repeat
 from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_svmlight_file, load_svmlight_files
 from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -78,12 +81,23 @@ def default_rbf(x: Any, y: Any) -> Predictor:
     return make_pipeline(StandardScaler(), machine).fit(x, y).predict
 
 
-def linear_for_each_label(x: Any, y: Any, cost: float) -> Predictor:
-    return OneVsRestClassifier(LinearSVC(C=cost)).fit(x, y).predict
+def tuned_rbf(x: Any, y: Any) -> Predictor:
+    """Nine settings on five folds: about the search that ilsvm's defaults include."""
+    grid = {"C": [0.3, 3, 30], "gamma": np.array([0.25, 1, 4]) / x.shape[1]}
+    return make_pipeline(StandardScaler(), GridSearchCV(SVC(), grid)).fit(x, y).predict
 
 
-def hinge(x: Any, y: Any, cost: float, bias_feature: float) -> Predictor:
+def linear_at(x: Any, y: Any, cost: str, loss: str) -> Predictor:
+    return LinearSVC(C=float(cost), loss=loss, dual=True, tol=0.1).fit(x, y).predict
+
+
+def linear_for_each_label(x: Any, y: Any, cost: str) -> Predictor:
+    return OneVsRestClassifier(LinearSVC(C=float(cost))).fit(x, y).predict
+
+
+def hinge(x: Any, y: Any, *numbers: str) -> Predictor:
     """LIBLINEAR at its own default tolerance, on the problem that model.type=svm solves."""
+    cost, bias_feature = map(float, numbers)
     form = "crammer_singer" if len(np.unique(y)) > 2 else "ovr"
     machine = LinearSVC(C=cost, loss="hinge", multi_class=form, intercept_scaling=bias_feature, tol=0.1)
     start = time.perf_counter()
@@ -99,10 +113,11 @@ def hinge(x: Any, y: Any, cost: float, bias_feature: float) -> Predictor:
     return machine.predict
 
 
-def ilsvm_python(x: Any, y: Any) -> Predictor:
-    from ilsvm import ILSVMClassifier
+def ilsvm_python(x: Any, y: Any, model_type: str = "ilsvm", method: str = "auto") -> Predictor:
+    import ilsvm
 
-    return ILSVMClassifier().fit(x, y).predict
+    kind = ilsvm.MultiTaskILSVMClassifier if model_type.startswith("mt-") else ilsvm.ILSVMClassifier
+    return kind(model_type=model_type, method=method).fit(x, y).predict
 
 
 def load(name: str) -> tuple[Any, Any, Any, Any]:
@@ -128,7 +143,7 @@ def time_reading(path: str) -> None:
     REPORT["fit"] = time.perf_counter() - start
 
 
-def time_learning(name: str, data: str, numbers: list[float]) -> None:
+def time_learning(name: str, data: str, arguments: list[str]) -> None:
     fit = globals()[name.replace("-", "_")]
     x, y, x_test, y_test = load(data)
     if hasattr(fit, "one_scale"):
@@ -139,10 +154,11 @@ def time_learning(name: str, data: str, numbers: list[float]) -> None:
 
         torch.optim.AdamW([torch.zeros(1, requires_grad=True)])  # its first use imports much more
     start = time.perf_counter()
-    predict = fit(x, y, *numbers)
+    predict = fit(x, y, *arguments)
     fitted = time.perf_counter()
     answers = predict(x_test)
     REPORT["predict"] = time.perf_counter() - fitted
+    REPORT["one_row"] = median(repeat(lambda: predict(x_test[:1]), number=1, repeat=50))
     REPORT.setdefault("fit", fitted - start)
     multi_label = y.ndim == 2
     REPORT["quality"] = (
@@ -154,5 +170,5 @@ if __name__ == "__main__":
     if sys.argv[1] == "read":
         time_reading(sys.argv[2])
     else:
-        time_learning(sys.argv[1], sys.argv[2], [float(number) for number in sys.argv[3:]])
+        time_learning(sys.argv[1], sys.argv[2], sys.argv[3:])
     print(json.dumps(REPORT))

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn import datasets
 from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import normalize
 
 Problem = tuple[Any, Any]  # inputs and targets
 
@@ -53,6 +54,20 @@ def sparse_words(rows: int, inputs: int, stored: int) -> Problem:
     x.sum_duplicates()
     score = x @ rng.standard_normal(inputs) + 0.2 * rng.standard_normal(rows)
     return x, (score > np.median(score)).astype(int)
+
+
+def sparse_topics(rows: int, inputs: int, stored: int, classes: int) -> Problem:
+    """Documents of unit length, in which one word in sixteen comes from the class's own vocabulary."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(classes, size=rows)
+    common = (inputs ** rng.random((rows, stored))).astype(np.int32) - 1
+    vocabularies = np.array([rng.permutation(inputs) for _ in range(classes)], np.int32)
+    own = vocabularies[y[:, None], (inputs / 5 * rng.random((rows, stored)) ** 2).astype(int)]
+    columns = np.where(rng.random((rows, stored)) < 1 / 16, own, common).ravel()
+    starts = np.arange(rows + 1, dtype=np.int32) * stored
+    x = sparse.csr_matrix((np.ones(rows * stored), columns, starts), (rows, inputs))
+    x.sum_duplicates()
+    return normalize(x.log1p()), y
 
 
 def small_problems() -> Iterator[tuple[str, Problem, float]]:

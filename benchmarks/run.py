@@ -1,6 +1,6 @@
 """Times ilsvm beside its peers, and prints a Markdown table. docs/results.md describes the cases.
 
-Needs build/ilsvm, GNU time, and `pip install . -r benchmarks/requirements.txt`.
+Needs `scripts/build bench_fit bench_peak`, GNU time, and `pip install . -r benchmarks/requirements.txt`.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy_cases
+import machine_cases
 import scale_cases
 from measure import Result, Row
 
@@ -22,9 +23,12 @@ CASES = {
         accuracy_cases.school,
         scale_cases.linear_svm,
         scale_cases.sparse,
+        scale_cases.shapes,
         scale_cases.tall,
-        scale_cases.threads,
         scale_cases.reading,
+        machine_cases.interfaces,
+        machine_cases.threads,
+        machine_cases.peak,
         accuracy_cases.kernel_svm,
     )
 }

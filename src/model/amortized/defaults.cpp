@@ -176,8 +176,8 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
   const auto best = std::ranges::max_element(qualities);
   // Where classes overlap, more rows bring more noise to fit as well, so they count for less.
   const bool overlapping = training.margin.targets().problem == Problem::multiclass && *best < kClearClasses;
-  const double more_rows =
-      std::pow(static_cast<double>(rows) / static_cast<double>(pilot_sample_size(rows)), overlapping ? 0.3 : 1);
+  const double more_rows = std::pow(static_cast<double>(rows) / static_cast<double>(pilot_sample_size(rows)),
+                                    overlapping ? 0.3 : 1);
   return {kRegimes[best - qualities.begin()].for_more_rows(more_rows), *best};
 }
 

@@ -12,24 +12,24 @@ struct NumberColumns {
   Matrix<double> values;
 };
 
-std::string prediction_rows(const Schema& schema, const Matrix<double>& answers,
-                            const std::vector<NumberColumns>& extras, bool with_header) {
-  CsvWriter csv;
+void print_predictions(const Schema& schema, const Matrix<double>& answers,
+                       const std::vector<NumberColumns>& extras, bool with_header) {
   if (with_header) {
-    write_answer_headings(csv, schema, answers.cols());
+    CsvWriter header;
+    write_answer_headings(header, schema, answers.cols());
     for (const auto& [prefix, values] : extras) {
-      for (Index j = 0; j < values.cols(); ++j) csv.text(prefix + output_name(schema, j));
+      for (Index j = 0; j < values.cols(); ++j) header.text(prefix + output_name(schema, j));
     }
-    csv.end_row();
+    header.end_row();
+    print(header.take());
   }
-  for (Index i = 0; i < answers.rows(); ++i) {
+  const auto write_row = [&](CsvWriter& csv, Index i) {
     write_answers(csv, schema, answers.row(i));
     for (const NumberColumns& extra : extras) {
       for (const double value : extra.values.row(i)) csv.number(value);
     }
-    csv.end_row();
-  }
-  return csv.take();
+  };
+  for (const std::string& piece : csv_rows(answers.rows(), write_row)) print(piece);
 }
 
 ExitStatus run_predict(const Arguments& arguments) {
@@ -40,7 +40,7 @@ ExitStatus run_predict(const Arguments& arguments) {
     std::vector<NumberColumns> extras;
     if (arguments.has("--scores")) extras.push_back({"score_", scores});
     if (arguments.has("--probabilities")) extras.push_back({"probability_", model.probabilities(scores)});
-    print(prediction_rows(model.schema(), model.decide(scores), extras, chunk.rows_before == 0));
+    print_predictions(model.schema(), model.decide(scores), extras, chunk.rows_before == 0);
   });
   return kDone;
 }

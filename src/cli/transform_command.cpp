@@ -11,16 +11,16 @@ ExitStatus run_transform(const Arguments& arguments) {
   stream_data_argument(arguments, model, /*with_targets=*/false, [&](const DataChunk& chunk) {
     const Matrix<float> features = finite_features(model, chunk.rows, chunk.rows_before);
     if (features.cols() == 0) throw InputError(arguments.value("MODEL") + " has no latent features");
-    CsvWriter csv;
     if (chunk.rows_before == 0) {
-      for (Index k = 0; k < features.cols(); ++k) csv.text("feature_" + std::to_string(k + 1));
-      csv.end_row();
+      CsvWriter header;
+      for (Index k = 0; k < features.cols(); ++k) header.text("feature_" + std::to_string(k + 1));
+      header.end_row();
+      print(header.take());
     }
-    for (Index i = 0; i < features.rows(); ++i) {
+    const auto write_row = [&](CsvWriter& csv, Index i) {
       for (const float value : features.row(i)) csv.number(value);
-      csv.end_row();
-    }
-    print(csv.take());
+    };
+    for (const std::string& piece : csv_rows(features.rows(), write_row)) print(piece);
   });
   return kDone;
 }

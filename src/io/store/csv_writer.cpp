@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ilsvm/value.hpp"
+#include "numeric/parallel.hpp"
 
 namespace ilsvm {
 namespace {
@@ -63,6 +64,20 @@ void CsvWriter::end_row() {
   if (cells_in_row_ == 1 && (text_.empty() || text_.back() == '\n')) text_ += "\"\"";
   text_ += '\n';
   cells_in_row_ = 0;
+}
+
+std::vector<std::string> csv_rows(Index rows, const std::function<void(CsvWriter&, Index)>& write) {
+  constexpr Index kPieceRows = 256;
+  std::vector<std::string> pieces(block_count(rows, kPieceRows));
+  parallel_blocks(rows, kPieceRows, [&](Range piece) {
+    CsvWriter csv;
+    for (Index i = piece.begin; i < piece.end; ++i) {
+      write(csv, i);
+      csv.end_row();
+    }
+    pieces[piece.begin / kPieceRows] = csv.take();
+  });
+  return pieces;
 }
 
 }  // namespace ilsvm

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
+
+#include "ilsvm/matrix.hpp"
 
 namespace ilsvm {
 
@@ -26,5 +30,8 @@ class CsvWriter {
   std::string text_;
   std::size_t cells_in_row_ = 0;
 };
+
+/// The text of `rows` rows, in consecutive pieces, written on all threads. `write` gives one row's cells.
+std::vector<std::string> csv_rows(Index rows, const std::function<void(CsvWriter&, Index)>& write);
 
 }  // namespace ilsvm

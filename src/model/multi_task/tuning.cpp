@@ -20,10 +20,11 @@ SvmSettings first_guess(const Features& features, const Training& training) {
   const double measured = mean_squared_norm(features);
   const double length = measured > 0 ? measured : 1;
   const bool own_rows = targets.tasks > 1;
-  const Index shared_rows = targets.problem == Problem::multiclass ? 1 : training.margin.outputs();
-  // Tasks with rows of their own tend to be alike, and to differ most in their biases. Labels are often
-  // rivals, so all of them together get a common part no larger than one's own.
-  const double common = own_rows ? 16 : shared_rows > 1 ? 1 / static_cast<double>(shared_rows) : 0;
+  const Index related = targets.problem == Problem::regression ? training.margin.outputs() : 1;
+  // Tasks with rows of their own tend to be alike, and to differ most in their biases. Several targets
+  // together get a common part no larger than one's own. Labels gain nothing from one, and are solved apart
+  // without it.
+  const double common = own_rows ? 16 : related > 1 ? 1 / static_cast<double>(related) : 0;
   return {.C = 5 / (length * (1 + common)),
           .bias_feature = std::sqrt(length) / (own_rows ? 1 : 5),
           .common_variance = common,

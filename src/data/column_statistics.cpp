@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -61,9 +60,8 @@ ILSVM_VECTORIZED void add_dense_row(std::span<const float> row, const float* ori
 /// The origin of sparse rows is 0, so the zeros that they leave out add nothing to the sums.
 Moments moments_of(const Rows& rows, const std::vector<float>& origin) {
   // Each part costs a pass over the columns, so it must hold many values for each.
-  const Index wanted = std::clamp<Index>(rows.stored_values() / (16 * rows.cols() + 65536), 1, 16);
-  const Index block =
-      std::max<Index>(block_count(rows.rows(), static_cast<Index>(std::bit_floor<std::size_t>(wanted))), 1);
+  const Index wanted = std::clamp<Index>(rows.stored_values() / (32 * rows.cols() + 65536), 1, 16);
+  const Index block = equal_block(rows.rows(), rows.rows() / wanted + 1);
   std::vector<Moments> parts(std::max<Index>(block_count(rows.rows(), block), 1), Moments(0));
   parallel_for(std::ssize(parts), [&](Index number) {
     Moments& part = parts[number] = Moments(rows.cols());

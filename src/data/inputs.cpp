@@ -130,10 +130,10 @@ Matrix<float> Inputs::product(ConstView b) const {
 
 Matrix<double> Inputs::transposed_product(ConstView g) const {
   // Each block costs a pass over the whole result, so sparse blocks must hold several entries for each input.
-  const Index sparse_rows = 8 * cols() * rows() / std::max<Index>(raw_.stored_values(), 1);
+  const Index sparse_rows = 16 * cols() * rows() / std::max<Index>(raw_.stored_values(), 1);
   const Index block =
-      std::max(std::clamp(rows() / 4, kProductRows / 4, kProductRows), sparse() ? sparse_rows : 0);
-  return sum_blocks(rows(), block, cols(), g.cols,
+      std::max(std::clamp(rows() / 4 + 1, kProductRows / 4, kProductRows), sparse() ? sparse_rows : 0);
+  return sum_blocks(rows(), equal_block(rows(), block), cols(), g.cols,
                     [&](Range range, View out) { multiply_transposed(range, g.row_block(range), out); });
 }
 

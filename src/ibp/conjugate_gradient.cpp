@@ -44,7 +44,7 @@ void approach_solution(const Matrix<double>& a, const Matrix<double>& b, Matrix<
       for (Index j = 0; j < size; ++j) scaled(k, j) = static_cast<float>(scale[k] * a(k, j) * scale[j]);
     }
   });
-  parallel_blocks(x.cols(), 64, [&](Range columns) {
+  parallel_blocks(x.cols(), equal_block(x.cols(), 96), [&](Range columns) {
     Matrix<float> right(size, columns.size());
     Matrix<float> solution(size, columns.size());
     for (Index k = 0; k < size; ++k) {

@@ -8,6 +8,7 @@
 #include "ibp/conjugate_gradient.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/linear_algebra.hpp"
+#include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 
 namespace ilsvm {
@@ -18,6 +19,8 @@ namespace {
 constexpr double kLeastVarianceShare = 1e-4;
 /// A tighter prior would pin the offset to the origin, and with it every feature to its present sign.
 constexpr double kLeastOffsetShare = 1e-2;
+
+constexpr Index kFeatureBlock = 128;
 
 double inner_product(std::span<const double> a, std::span<const double> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
@@ -70,12 +73,15 @@ std::vector<double> Factors::offset_without_features(const Statistics& statistic
 }
 
 Matrix<double> Factors::normal_matrix(const Statistics& statistics) const {
-  Matrix<double> matrix = statistics.zz;
+  auto matrix = Matrix<double>::unset(statistics.features(), statistics.features());
   const std::vector<double> counts = statistics.counts();
-  for (Index k = 0; k < matrix.rows(); ++k) {
-    matrix(k, k) += noise_variance_ / weight_variance_;
-    if (settings_.offset) subtract_scaled(counts[k] / offset_weight(statistics), counts, matrix.row(k));
-  }
+  parallel_blocks(matrix.rows(), kFeatureBlock, [&](Range part) {
+    for (Index k = part.begin; k < part.end; ++k) {
+      std::ranges::copy(statistics.zz.row(k), matrix.row(k).begin());
+      matrix(k, k) += noise_variance_ / weight_variance_;
+      if (settings_.offset) subtract_scaled(counts[k] / offset_weight(statistics), counts, matrix.row(k));
+    }
+  });
   return matrix;
 }
 
@@ -103,7 +109,11 @@ void Factors::refine(const Statistics& statistics, Index steps) {
   if (features() != statistics.features()) mean_ = Matrix<double>(statistics.features(), mean_.cols());
   approach_solution(normal_matrix(statistics), normal_right(statistics), mean_, steps);
   const Matrix<float> mean(mean_.view());
-  second_moment_ = Matrix<double>(product(mean, transposed(mean)).view());
+  const Matrix<float> products = product(mean, transposed(mean));
+  if (second_moment_.rows() != features()) second_moment_ = Matrix<double>::unset(features(), features());
+  parallel_blocks(features(), kFeatureBlock, [&](Range part) {
+    std::copy_n(&products(part.begin, 0), part.size() * features(), &second_moment_(part.begin, 0));
+  });
   finish_update(statistics);
 }
 
@@ -190,12 +200,14 @@ LikelihoodTerms Factors::terms() const {
     return static_cast<float>(value * precision);
   };
   LikelihoodTerms terms{Matrix<float>(mean_.cols(), features()), std::vector<float>(features()),
-                        Matrix<float>(features(), features())};
-  for (Index k = 0; k < features(); ++k) {
-    for (Index d = 0; d < mean_.cols(); ++d) terms.loadings(d, k) = scaled(mean_(k, d));
-    terms.shift[k] = scaled(-inner_product(mean_.row(k), offset_));
-  }
-  std::ranges::transform(second_moment_.flat(), terms.gram.data(), scaled);
+                        Matrix<float>::unset(features(), features())};
+  parallel_blocks(features(), kFeatureBlock, [&](Range part) {
+    for (Index k = part.begin; k < part.end; ++k) {
+      for (Index d = 0; d < mean_.cols(); ++d) terms.loadings(d, k) = scaled(mean_(k, d));
+      terms.shift[k] = scaled(-inner_product(mean_.row(k), offset_));
+      std::ranges::transform(second_moment_.row(k), terms.gram.row(k).begin(), scaled);
+    }
+  });
   return terms;
 }
 

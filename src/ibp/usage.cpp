@@ -36,7 +36,7 @@ Matrix<double> co_occurrence(ConstView psi, std::span<const float> weights) {
   const ConstView left = weights.empty() ? psi : weighted.view();
   // Only the panels that reach the upper triangle are multiplied.
   const Index panel = std::max<Index>(64, features / 8);
-  const Index block = std::max(features, std::clamp<Index>(psi.rows / 16, 512, 2048));
+  const Index block = equal_block(psi.rows, std::max(features, std::clamp<Index>(psi.rows / 16, 512, 2048)));
   Matrix<double> zz = sum_blocks(psi.rows, block, features, features, [&](Range rows, View out) {
     fill(out, 0);
     for (Index first = 0; first < features; first += panel) {

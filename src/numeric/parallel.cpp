@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <exception>
 #include <limits>
@@ -181,6 +182,11 @@ void parallel_workers(Index count, const std::function<void()>& work) {
 
 void parallel_pair(const std::function<void()>& own, const std::function<void()>& other) {
   run_items(2, true, [&](Index item) { item == 0 ? own() : other(); });
+}
+
+Index equal_block(Index count, Index most) {
+  const auto blocks = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(block_count(count, most))));
+  return std::max<Index>(block_count(count, blocks), 1);
 }
 
 void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work) {

@@ -43,6 +43,10 @@ inline Range block_at(Index number, Index count, Index block) {
   return {number * block, std::min(count, (number + 1) * block)};
 }
 
+/// A block size of at most `most` that gives equal blocks, a power of two in number, so that few still share
+/// out evenly.
+Index equal_block(Index count, Index most);
+
 /// Runs `work` on consecutive blocks of at most `block` of the indices 0, ..., count - 1.
 void parallel_blocks(Index count, Index block, const std::function<void(Range)>& work);
 

@@ -19,7 +19,6 @@ void fill_method_and_loss(Options& options, Problem problem) {
     options.inference.method = model.type == ModelType::ilsvm ? Method::amortized : Method::mean_field;
   }
   if (!model.loss) model.loss = problem == Problem::regression ? "epsilon-insensitive" : "hinge";
-  if (!model.multiclass && model.loss != "hinge") model.multiclass = Multiclass::weston_watkins;
 }
 
 }  // namespace
@@ -51,9 +50,9 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
   Progress progress(monitor, "choosing defaults");
   // Features that learn from the margin die under a collapsing loss, so the amortized method starts safe.
   if (!neutral.model.multiclass) {
-    neutral.model.multiclass = is_amortized(neutral)
+    neutral.model.multiclass = is_amortized(neutral) || neutral.model.loss != "hinge"
                                    ? Multiclass::weston_watkins
-                                   : probe_multiclass(prepared.inputs, data.targets, neutral.seed);
+                                   : probe_multiclass(prepared.inputs, data.targets, neutral);
   }
   if (!options.model.thresholds)
     options.model.thresholds = probe_thresholds(prepared.inputs, data.targets, neutral.seed, progress);
@@ -62,6 +61,9 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
                       margin_settings(data, neutral.model));
   const Options derived = learner_for(neutral).defaults(
       {prepared.inputs, margin, neutral, progress, &options, &prepared.head_start});
+  if (!options.model.multiclass && options.model.loss != "hinge" &&
+      derived.model.multiclass == Multiclass::crammer_singer)
+    options.model.multiclass = Multiclass::weston_watkins;
   options = with_automatic_from(options, derived);
   if (options.preprocess.axes == neutral.preprocess.axes) return prepared;
   prepared = {};

@@ -33,9 +33,13 @@ struct Probe {
 
 }  // namespace
 
-Multiclass probe_multiclass(const Inputs& inputs, const Targets& targets, Index seed) {
+bool suits_one_vs_rest(const Inputs& inputs, Index labelled_rows) {
+  return 2 * inputs.cols() > labelled_rows;
+}
+
+Multiclass probe_multiclass(const Inputs& inputs, const Targets& targets, const Options& options) {
   if (targets.problem != Problem::multiclass || targets.classes < 3) return Multiclass::crammer_singer;
-  const Probe probe(inputs, targets, seed);
+  const Probe probe(inputs, targets, options.seed);
   if (probe.splits.empty()) return Multiclass::crammer_singer;
   const auto accuracy = [&](Multiclass form) {
     return probe.quality(Margin(probe.targets, {.multiclass = form}), 1);
@@ -43,19 +47,24 @@ Multiclass probe_multiclass(const Inputs& inputs, const Targets& targets, Index 
   const double papers = accuracy(Multiclass::crammer_singer);
   const bool collapses =
       papers < 0.5 || (papers < 0.75 && papers < accuracy(Multiclass::weston_watkins) - 0.02);
-  return collapses ? Multiclass::weston_watkins : Multiclass::crammer_singer;
+  if (!collapses) return Multiclass::crammer_singer;
+  const bool linear = options.model.type != ModelType::ilsvm && options.model.type != ModelType::ibp_svm;
+  return linear && suits_one_vs_rest(inputs, std::ssize(targets.labelled_rows()))
+             ? Multiclass::one_vs_rest
+             : Multiclass::weston_watkins;
 }
 
 Thresholds probe_thresholds(const Inputs& inputs, const Targets& targets, Index seed,
                             const Progress& progress) {
   constexpr double kSoundF1 = 0.55;
   constexpr double kWorthwhileGain = 1.1;
+  constexpr Index kFirstRung = 3;  // below it, uncertain labels are all off
   if (targets.problem != Problem::multilabel) return Thresholds::zero;
   const Probe probe(inputs, targets, seed);
   const Margin margin(probe.targets, {});
   if (probe.splits.empty() || probe.quality(margin, 5) >= kSoundF1) return Thresholds::zero;
 
-  CostChoice best = choose_cost(probe.features, margin, probe.settings, probe.splits, progress);
+  CostChoice best = choose_cost(probe.features, margin, probe.settings, probe.splits, progress, kFirstRung);
   const Targets truth = HeldOutOutputs(margin, probe.splits).truth();
   const double offset =
       tune_offsets(truth, Matrix<double>(best.outputs.view()), Thresholds::f1_micro).front();

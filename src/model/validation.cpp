@@ -92,12 +92,12 @@ const HeldOutOutputs& HeldOutSvms::solve(double C, double common_variance, const
 }
 
 CostChoice choose_cost(const Features& features, const Margin& margin, const SvmSettings& settings,
-                       const std::vector<Split>& splits, const Progress& progress) {
+                       const std::vector<Split>& splits, const Progress& progress, Index first_rung) {
   const double unit = 1 / (mean_squared_norm(features, settings.latent_centre) + 1);
   if (splits.empty()) return {3 * unit, 0, {}};
   HeldOutSvms svms(features, margin, settings, splits);
   CostChoice best{.quality = -std::numeric_limits<double>::infinity()};
-  for (Index rung = 0, worse = 0; rung < 9 && worse < 2; ++rung) {
+  for (Index rung = first_rung, worse = 0; rung < 9 && worse < 2; ++rung) {
     const double C = 0.1 * unit * std::pow(3.0, rung);
     progress.poll("choosing C");
     const HeldOutOutputs& held_out = svms.solve(C, settings.common_variance, {.gap = 0.03, .passes = 30});

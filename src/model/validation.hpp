@@ -62,8 +62,9 @@ struct CostChoice {
   Matrix<float> outputs;  ///< as HeldOutOutputs holds them
 };
 
-/// Walks C upwards with warm starts until the held-out quality stops rising. `settings.C` is ignored.
+/// Walks C upwards, by factors of 3 and with warm starts, until the held-out quality stops rising.
+/// `settings.C` is ignored.
 CostChoice choose_cost(const Features& features, const Margin& margin, const SvmSettings& settings,
-                       const std::vector<Split>& splits, const Progress& progress);
+                       const std::vector<Split>& splits, const Progress& progress, Index first_rung = 0);
 
 }  // namespace ilsvm

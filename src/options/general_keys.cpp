@@ -47,7 +47,8 @@ std::vector<Key> general_keys(Options& options) {
       {"model.multiclass", choice(model.multiclass, {"crammer-singer", "weston-watkins", "one-vs-rest"}),
        "How the loss covers three or more classes: for the worst wrong class (the paper's form, hinge only), "
        "summed over the wrong classes, or for each class against the rest. auto: crammer-singer where a "
-       "trial shows that it does not collapse, else weston-watkins."},
+       "trial shows that it does not collapse, else weston-watkins, or one-vs-rest for a linear model of "
+       "very wide data."},
       {"model.epsilon",
        &model.epsilon,
        "The error that regression ignores, in standard deviations of the target.",

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/amortized/pilots.hpp"
+#include "model/probes.hpp"
 #include "model/svm_settings.hpp"
 #include "numeric/parallel.hpp"
 
@@ -181,12 +182,10 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
   return {kRegimes[best - qualities.begin()].for_more_rows(more_rows), *best};
 }
 
-/// Among many inputs, one class against the rest can be points ahead of the coupled forms. Among few it
-/// tends to give all rows one score.
 LinearChoice best_linear(const Training& training, const Pilots& pilots) {
   const Multiclass usual = training.margin.settings().multiclass;
   LinearChoice best{usual, pilots.try_linear(usual)};
-  const bool wide = 2 * training.inputs.cols() > pilots.rows();
+  const bool wide = suits_one_vs_rest(training.inputs, pilots.rows());
   if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate)
     return best;
   LinearChoice rest{Multiclass::one_vs_rest, pilots.try_linear(Multiclass::one_vs_rest)};

@@ -10,7 +10,7 @@ namespace ilsvm {
 
 /// Among many inputs, a linear model of one class against the rest can be points ahead of Weston-Watkins.
 /// Among few it tends to give all rows one score.
-bool suits_one_vs_rest(const Inputs& inputs, Index labelled_rows);
+bool suits_one_vs_rest(const Inputs& inputs);
 
 /// Crammer-Singer, unless it collapses: while no class is likelier than all the others together, it prefers
 /// equal scores.

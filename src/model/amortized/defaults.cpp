@@ -185,7 +185,7 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
 LinearChoice best_linear(const Training& training, const Pilots& pilots) {
   const Multiclass usual = training.margin.settings().multiclass;
   LinearChoice best{usual, pilots.try_linear(usual)};
-  const bool wide = suits_one_vs_rest(training.inputs, pilots.rows());
+  const bool wide = suits_one_vs_rest(training.inputs);
   if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate)
     return best;
   LinearChoice rest{Multiclass::one_vs_rest, pilots.try_linear(Multiclass::one_vs_rest)};

@@ -41,6 +41,16 @@ TEST_CASE("Defaults keep up with a linear model where that is the right one") {
   CHECK(default_quality(train, test, "accuracy") > wanted - 0.03);
 }
 
+TEST_CASE("On very wide data with overlapping classes, a linear model takes one class against the rest") {
+  const auto form = [](Index inputs) {
+    return fit(test::blobs(300, inputs, 10, 1.5), {.model = {.type = ModelType::svm}})
+        .model.options()
+        .model.multiclass;
+  };
+  CHECK(form(600) == Multiclass::one_vs_rest);
+  CHECK(form(10) == Multiclass::weston_watkins);
+}
+
 TEST_CASE("The amortized objective falls, and the truncation grows only while a loss remains") {
   Options options{.model = {.initial_truncation = 4, .append_inputs = false},
                   .amortized = {.rate = 1, .final_svm = false}};

@@ -108,10 +108,13 @@ bool rare_and_alike(const std::vector<ColumnStatistics>& columns) {
   double others = 0;
   double total = 0;
   double largest = 0;
+  double calmest_common = HUGE_VAL;
   for (const auto& c : columns) {
+    const bool rare = c.nonzero_share <= (c.two_valued() ? 0.005 : 0.05);
+    if (!rare) calmest_common = std::min(calmest_common, c.variance / c.nonzero_share);
     if (c.two_valued()) {
       others += 4 * c.variance / std::pow(c.most - c.least, 2);
-    } else if (c.nonzero_share > 0.05) {
+    } else if (!rare) {
       others += 1;
     } else {
       rare_squares.push_back((c.variance + c.mean * c.mean) / c.nonzero_share);
@@ -122,7 +125,8 @@ bool rare_and_alike(const std::vector<ColumnStatistics>& columns) {
   if (static_cast<double>(rare_squares.size()) <= others || largest > total / 2) return false;
   std::ranges::sort(rare_squares);
   const std::size_t tenth = rare_squares.size() / 10;
-  return rare_squares[rare_squares.size() - 1 - tenth] <= kAlikeVariances * rare_squares[tenth];
+  return rare_squares[rare_squares.size() - 1 - tenth] <= kAlikeVariances * rare_squares[tenth] &&
+         rare_squares[tenth] <= kAlikeVariances * calmest_common;
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ TEST_CASE("Columns in one unit share a scale, and mixed columns do not") {
         Scale::columns);
 }
 
-TEST_CASE("Rare words share a scale, unless their units differ or one column would swamp them") {
+TEST_CASE("Rare words share a scale, unless some columns have other units") {
   constexpr Index kWords = 3000;
   const auto scale_for = [](const std::function<float(Random&, Index)>& value) {
     Random random(0, "rare words");
@@ -124,6 +124,10 @@ TEST_CASE("Rare words share a scale, unless their units differ or one column wou
   CHECK(scale_for([](Random&, Index) { return 1.0F; }) == Scale::global);
   const auto hashed = [](Random& random, Index) { return static_cast<float>(random.normal()); };
   CHECK(scale_for(hashed) == Scale::global);
+  const auto small_common = [&](Random& random, Index word) {
+    return hashed(random, word) * (word < 5 ? 0.01F : 1.F);
+  };
+  CHECK(scale_for(small_common) == Scale::columns);
   CHECK(scale_for([&](Random& random, Index word) {
           return hashed(random, word) * (word % 2 ? 1.F : 100.F);
         }) == Scale::columns);

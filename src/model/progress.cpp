@@ -1,5 +1,7 @@
 #include "model/progress.hpp"
 
+#include <atomic>
+#include <exception>
 #include <thread>
 
 namespace ilsvm {
@@ -61,9 +63,21 @@ void Progress::warn(const std::string& message) const {
 
 Monitor Progress::auxiliary_monitor() const {
   if (!monitor_.on_iteration) return {};
-  return {.on_iteration = [pass_on = monitor_.on_iteration,
-                           caller = std::this_thread::get_id()](const ProgressEvent& event) {
-    if (std::this_thread::get_id() == caller) pass_on(event);
+  // When the caller abandons the fit, the other threads follow at their next event.
+  struct Abandonment {
+    std::exception_ptr reason;
+    std::atomic<bool> happened = false;
+  };
+  return {.on_iteration = [pass_on = monitor_.on_iteration, caller = std::this_thread::get_id(),
+                           abandonment = std::make_shared<Abandonment>()](const ProgressEvent& event) {
+    if (abandonment->happened) std::rethrow_exception(abandonment->reason);
+    try {
+      if (std::this_thread::get_id() == caller) pass_on(event);
+    } catch (...) {
+      abandonment->reason = std::current_exception();
+      abandonment->happened = true;
+      throw;
+    }
     return true;
   }};
 }

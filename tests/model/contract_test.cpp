@@ -2,9 +2,12 @@
 #include <cmath>
 #include <limits>
 
+#include <future>
+
 #include "ilsvm/config.hpp"
 #include "ilsvm/metrics.hpp"
 #include "ilsvm/model.hpp"
+#include "model/progress.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
 
@@ -94,6 +97,17 @@ TEST_CASE("MT-iLSVM reuses the features of its trial only where the settings wou
   const Dataset data = test::blobs(200, 8, 3, 2);
   const Model model = fit(data, config.options).model;
   CHECK((fit(data, model.options()).model.state() == model.state()));
+}
+
+TEST_CASE("Once the caller abandons a fit, auxiliary work on other threads stops too") {
+  const Monitor monitor{.on_iteration = [](const ProgressEvent&) -> bool { throw InputError("enough"); }};
+  const Monitor auxiliary = Progress(monitor, "training").auxiliary_monitor();
+  const auto poll_elsewhere = [&] {
+    return std::async(std::launch::async, auxiliary.on_iteration, ProgressEvent{}).get();
+  };
+  CHECK(poll_elsewhere());
+  CHECK_THROWS_WITH(auxiliary.on_iteration({}), "enough");
+  CHECK_THROWS_WITH(poll_elsewhere(), "enough");
 }
 
 TEST_CASE("A resumed fit gives the model of an uninterrupted one") {

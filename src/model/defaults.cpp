@@ -50,9 +50,9 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
   Progress progress(monitor, "choosing defaults");
   // Features that learn from the margin die under a collapsing loss, so the amortized method starts safe.
   if (!neutral.model.multiclass) {
-    neutral.model.multiclass = is_amortized(neutral) || neutral.model.loss != "hinge"
+    neutral.model.multiclass = is_amortized(neutral) || data.targets.problem == Problem::regression
                                    ? Multiclass::weston_watkins
-                                   : probe_multiclass(prepared.inputs, data.targets, neutral);
+                                   : probe_multiclass(prepared.inputs, data.targets, options);
   }
   if (!options.model.thresholds)
     options.model.thresholds = probe_thresholds(prepared.inputs, data.targets, neutral.seed, progress);

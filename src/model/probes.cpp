@@ -33,7 +33,10 @@ struct Probe {
 
 }  // namespace
 
-bool suits_one_vs_rest(const Inputs& inputs) { return 2 * inputs.cols() > inputs.rows(); }
+bool suits_one_vs_rest(const Inputs& inputs, const Options& options) {
+  const bool hinged = options.model.loss == "hinge" || options.model.loss == "squared-hinge";
+  return hinged && 2 * inputs.cols() > inputs.rows();
+}
 
 Multiclass probe_multiclass(const Inputs& inputs, const Targets& targets, const Options& options) {
   if (targets.problem != Problem::multiclass || targets.classes < 3) return Multiclass::crammer_singer;
@@ -47,7 +50,7 @@ Multiclass probe_multiclass(const Inputs& inputs, const Targets& targets, const 
       papers < 0.5 || (papers < 0.75 && papers < accuracy(Multiclass::weston_watkins) - 0.02);
   if (!collapses) return Multiclass::crammer_singer;
   const bool linear = options.model.type != ModelType::ilsvm && options.model.type != ModelType::ibp_svm;
-  return linear && suits_one_vs_rest(inputs) ? Multiclass::one_vs_rest : Multiclass::weston_watkins;
+  return linear && suits_one_vs_rest(inputs, options) ? Multiclass::one_vs_rest : Multiclass::weston_watkins;
 }
 
 Thresholds probe_thresholds(const Inputs& inputs, const Targets& targets, Index seed,

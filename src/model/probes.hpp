@@ -9,8 +9,9 @@
 namespace ilsvm {
 
 /// Among many inputs, a linear model of one class against the rest can be points ahead of Weston-Watkins.
-/// Among few it tends to give all rows one score.
-bool suits_one_vs_rest(const Inputs& inputs);
+/// Among few it tends to give all rows one score. Trials use the hinge, and their C does not carry over to a
+/// smoother loss in this form.
+bool suits_one_vs_rest(const Inputs& inputs, const Options& options);
 
 /// Crammer-Singer, unless it collapses: while no class is likelier than all the others together, it prefers
 /// equal scores.

@@ -185,8 +185,8 @@ RegimeChoice choose_regime(const Training& training, const Pilots& pilots, Index
 LinearChoice best_linear(const Training& training, const Pilots& pilots) {
   const Multiclass usual = training.margin.settings().multiclass;
   LinearChoice best{usual, pilots.try_linear(usual)};
-  const bool wide = suits_one_vs_rest(training.inputs);
-  if (!wide || training.given->model.multiclass || training.margin.form() == Margin::Form::separate)
+  const bool worth_trying = suits_one_vs_rest(training.inputs, *training.given);
+  if (!worth_trying || training.given->model.multiclass || training.margin.form() == Margin::Form::separate)
     return best;
   LinearChoice rest{Multiclass::one_vs_rest, pilots.try_linear(Multiclass::one_vs_rest)};
   return rest.cost.quality > best.cost.quality ? rest : best;
@@ -203,12 +203,17 @@ Options amortized_defaults(const Training& training) {
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 
   const bool sampled = pilot_sample_size(rows) < rows;
+  const bool may_be_linear = training.given->model.append_inputs.value_or(true);
   // A sample decides nothing among still more inputs, so there the linear SVM goes straight to all the rows.
   const bool too_wide = sampled && training.inputs.cols() > pilots.rows();
   RegimeChoice latent{};
-  LinearChoice linear{.cost = {.quality = HUGE_VAL}};
-  parallel_pair([&] { latent = choose_regime(training, pilots, rows); },
-                [&] { linear = too_wide ? linear : best_linear(training, pilots); });
+  LinearChoice linear{.cost = {.quality = may_be_linear ? HUGE_VAL : -HUGE_VAL}};
+  // Only the calling thread can hear an interrupt, so it takes the half that others cannot share.
+  parallel_pair(
+      [&] {
+        if (may_be_linear && !too_wide) linear = best_linear(training, pilots);
+      },
+      [&] { latent = choose_regime(training, pilots, rows); });
   // Few rows and narrow pilots flatter a linear model, so it must win at full size.
   if (linear.cost.quality > latent.quality && (sampled || pilots_are_dear(training, pilots.rows()))) {
     const Pilots whole(training, rows, pilots.held_out_rows());

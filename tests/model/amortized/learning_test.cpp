@@ -51,6 +51,16 @@ TEST_CASE("On very wide data with overlapping classes, a linear model takes one 
   CHECK(form(10) == Multiclass::weston_watkins);
 }
 
+TEST_CASE("Defaults are for latent features when the inputs may not be appended") {
+  const Dataset train = test::blobs(900, 10, 30, 1.5);
+  const Dataset unseen = test::blobs(1500, 10, 30, 1.5, 1);
+  REQUIRE(fit(train).model.options().model.append_inputs == true);
+  const Model model = fit(train, {.model = {.append_inputs = false}}).model;
+  CHECK(model.options().model.initial_truncation > 2);
+  CHECK(evaluate(unseen.targets, model.predict(unseen.rows)).find("accuracy").value() >
+        0.15);  // chance is 0.03
+}
+
 TEST_CASE("The amortized objective falls, and the truncation grows only while a loss remains") {
   Options options{.model = {.initial_truncation = 4, .append_inputs = false},
                   .amortized = {.rate = 1, .final_svm = false}};

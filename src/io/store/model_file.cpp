@@ -10,7 +10,7 @@
 namespace ilsvm {
 namespace {
 
-/// The version rises only when an earlier release would predict wrongly from a new file.
+/// A file gets the lowest version whose readers predict rightly from it. Version 2 has preprocess.power.
 constexpr BundleFormat kModelFormat{"model", 2};
 
 }  // namespace
@@ -20,7 +20,8 @@ std::string model_to_bytes(const Model& model) {
   options.threads.reset();  // a matter of the machine, not of the model
   const Value manifest =
       Value::map({{"options", keys_to_value(option_keys(options))}, {"schema", to_value(model.schema())}});
-  return pack_bundle(kModelFormat, {manifest, model.state()});
+  const BundleFormat format{kModelFormat.kind, options.preprocess.power == 1 ? 1 : kModelFormat.version};
+  return pack_bundle(format, {manifest, model.state()});
 }
 
 Model model_from_bytes(std::string_view bytes, const std::string& source) {

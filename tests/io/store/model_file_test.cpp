@@ -5,6 +5,7 @@
 #include "io/store/files.hpp"
 #include "io/store/zip.hpp"
 #include "support/catch.hpp"
+#include "support/problems.hpp"
 #include "support/scratch.hpp"
 
 namespace ilsvm {
@@ -58,6 +59,17 @@ TEST_CASE("no truncated or altered model file gives another model") {
     const std::string message = INPUT_ERROR(read_back = model_to_bytes(model_from_bytes(altered, "m.ilsvm")));
     REQUIRE((message.find("m.ilsvm") != std::string::npos || read_back == bytes));
   }
+}
+
+TEST_CASE("a model file has the lowest version that holds it") {
+  const auto version = [](double power) {
+    const Model model =
+        fit(test::blobs(30, 2, 2, 3), {.preprocess = {.power = power}, .model = {.type = ModelType::svm}})
+            .model;
+    return unpack_bundle(kPresentFormat, model_to_bytes(model), "").manifest.at("format_version").integer();
+  };
+  CHECK(version(1) == 1);
+  CHECK(version(0.5) == 2);
 }
 
 TEST_CASE("a model file that was edited, is newer or is something else is refused as such") {

@@ -43,8 +43,7 @@ inline Range block_at(Index number, Index count, Index block) {
   return {number * block, std::min(count, (number + 1) * block)};
 }
 
-/// A block size of at most `most` that gives equal blocks, a power of two in number, so that few still share
-/// out evenly.
+/// `count` halved, rounding up, until it is at most `most`. A few blocks of that size share out evenly.
 Index equal_block(Index count, Index most);
 
 /// Runs `work` on consecutive blocks of at most `block` of the indices 0, ..., count - 1.

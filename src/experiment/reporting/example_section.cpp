@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "data/map_values.hpp"
 #include "experiment/reporting/run_sections.hpp"
 #include "experiment/reporting/wording.hpp"
 #include "experiment/scoring.hpp"
@@ -76,7 +77,7 @@ class InputRanking {
     if (projects_inputs(run.config.options.model.type) && own.cols() == std::ssize(names_)) {
       loadings_ = &own;
     } else if (run.fit.model.options().preprocess.scale == Scale::columns) {
-      units_ = input_deviations(sample.data.rows);
+      units_ = input_deviations(raise_values(sample.data.rows, run.fit.model.options().preprocess.power));
     }
   }
 

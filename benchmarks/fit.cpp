@@ -3,6 +3,7 @@
 #include <dnnl.h>
 #include <fmt/core.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 
@@ -43,15 +44,21 @@ void time_fit(const ilsvm::Config& config) {
   const Reading start;
   const ilsvm::Model model = fit(data.train, config.options, {.on_iteration = on_iteration}).model;
   const Reading fitted;
-  const ilsvm::Matrix<double> answers = model.predict(data.test.value().rows);
-  const Reading predicted;
+  ilsvm::Matrix<double> answers;
+  std::array<double, 3> predicting{};
+  for (double& seconds : predicting) {
+    const Reading before;
+    answers = model.predict(data.test.value().rows);
+    seconds = Reading().seconds - before.seconds;
+  }
+  std::ranges::sort(predicting);
 
   // By the second half of the iterations, the number of features has settled.
   const Reading& middle = iterations.at((iterations.size() - 1) / 2);
   const double count = std::max(static_cast<double>(&iterations.back() - &middle), 1.0);
   fmt::print(R"({{"fit": {}, "predict": {}, "quality": {}, "iteration": {}, "iteration_gflop": {}}})"
              "\n",
-             fitted.seconds - start.seconds, predicted.seconds - fitted.seconds,
+             fitted.seconds - start.seconds, predicting[1],
              evaluate(data.test->targets, answers).find("f1_micro").value(),
              (iterations.back().seconds - middle.seconds) / count,
              (iterations.back().gflop - middle.gflop) / count);

@@ -7,11 +7,7 @@ from pathlib import Path
 from measure import BUILD, ROOT, Result, Row, cpp_fit, in_turns, peer, run_process, timing, train
 
 EXPERIMENTS = ROOT / "experiments"
-LARGE_FITS: dict[str, list[str]] = {
-    "amortized": [],
-    "mean-field": [],
-    "best-accuracy": ["inference.iterations=10"],
-}
+LARGE_FITS = ("amortized.yaml", "mean-field.yaml", "best-accuracy.yaml")
 INTERFACES = ("command line", "C++", "Python")
 LEARNERS = (
     ("ilsvm", "amortized"),
@@ -51,16 +47,15 @@ def interfaces(_: Path) -> Iterator[Row]:
 
 
 def threads(_: Path) -> Iterator[Row]:
-    for name, settings in LARGE_FITS.items():
-        config = EXPERIMENTS / f"{name}.yaml"
-        one, two = in_turns(*(partial(train, config, *settings, f"threads={count}") for count in (1, 2)))
-        yield Row(", ".join([config.name, *settings, "two threads"]), two, "one thread", one)
+    for name in LARGE_FITS:
+        one, two = in_turns(*(partial(train, EXPERIMENTS / name, f"threads={count}") for count in (1, 2)))
+        yield Row(f"{name}, two threads", two, "one thread", one)
 
 
 def peak(_: Path) -> Iterator[Row]:
     """Only the arithmetic of matrix products counts, over the whole time of an iteration."""
     most = float(run_process(BUILD / "bench_peak").details["output"])
-    for name, settings in LARGE_FITS.items():
-        result = timing(cpp_fit(EXPERIMENTS / f"{name}.yaml", *settings), "iteration")
+    for name in LARGE_FITS:
+        result = timing(cpp_fit(EXPERIMENTS / name), "iteration")
         rate = result.details["iteration_gflop"] / result.seconds
-        yield Row(f"an iteration of {name}.yaml: {rate:.0f} GFLOP/s, {rate / most:.0%} of {most:.0f}", result)
+        yield Row(f"an iteration of {name}: {rate:.0f} GFLOP/s, {rate / most:.0%} of {most:.0f}", result)

@@ -39,5 +39,9 @@ double rate() {
 
 }  // namespace
 
-// Twelve registers of 128, 256 and 512 bits.
-int main() { fmt::print("{}\n", std::max({rate<48>(), rate<96>(), rate<192>(), rate<192>()})); }
+// Twelve registers of 128, 256 and 512 bits. The best of a few rounds leaves out disturbances.
+int main() {
+  double best = 0;
+  for (int round = 0; round < 3; ++round) best = std::max({best, rate<48>(), rate<96>(), rate<192>()});
+  fmt::print("{}\n", best);
+}

@@ -158,6 +158,8 @@ def time_learning(name: str, data: str, arguments: list[str]) -> None:
     fitted = time.perf_counter()
     answers = predict(x_test)
     REPORT["predict"] = time.perf_counter() - fitted
+    if REPORT["predict"] < 1:
+        REPORT["predict"] = median(repeat(lambda: predict(x_test), number=1, repeat=3))
     REPORT["one_row"] = median(repeat(lambda: predict(x_test[:1]), number=1, repeat=50))
     REPORT.setdefault("fit", fitted - start)
     multi_label = y.ndim == 2

@@ -76,8 +76,9 @@ def tall(scratch: Path) -> Iterator[Row]:
     epochs = []
     for rows in (100_000, 1_000_000):
         path = problems.save(problems.clustered_classes(rows + 10_000, 200, 5), scratch / "tall.npz", rows)
-        ours = train(f"data.train={path}")
-        yield Row(f"{rows:,} x 200 ({rows * 800 / 2**20:.0f} MB), {ours.details['iterations']} epochs", ours)
+        ours, alone = train(f"data.train={path}"), train(f"data.train={path}", "threads=1")
+        work = f"{rows:,} x 200 ({rows * 800 / 2**20:.0f} MB), {ours.details['iterations']} epochs"
+        yield Row(work, ours, "one thread", alone)
         fixed = ("model.truncation=768", "inference.iterations=8")
         epochs.append(timing(cpp_fit(f"data.train={path}", *fixed), "iteration"))
     yield Row("an epoch of 100,000 rows, 768 features", epochs[0], "one of 1,000,000 rows", epochs[1])

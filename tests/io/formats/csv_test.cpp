@@ -58,6 +58,15 @@ TEST_CASE_METHOD(DataFiles, "a header is told from a row of data") {
   CHECK_REFUSED(load("x.csv", "a,b\n1,2\n"), "data.target must say");
 }
 
+TEST_CASE_METHOD(DataFiles, "files joined with their headers read as one") {
+  CHECK(shown(csv("a,b,y\r\n1.5,2,cat\r\na,b,y\r\n3,4,dog\r\n").train.rows) == "1.5 2|3 4");
+  CHECK(shown(csv("Pets\n\"a\";\"y\"\n1,5;cat\n\"a\";\"y\"\n3;dog\n\"a\";\"y\"").train.rows) == "1.5|3");
+  CHECK(csv("size,y\nbig,cat\nsize,y\nsmall,dog\nsize,yak\n").train.schema.classes ==
+        Names{"cat", "dog", "yak"});
+  CHECK(csv("0,1,2\n0,1,2\n0.5,4,1\n", {.target = {"2"}, .header = true}).train.rows.rows() == 2);
+  CHECK_REFUSED(csv("a,y\n1,x\na,y\n2,x,z\n3,x\n"), "data.csv:4: this row has 3 cells");
+}
+
 TEST_CASE_METHOD(DataFiles, "quoted cells keep their delimiters, quotes and line ends") {
   const LoadedData data = csv("a,y\n1,\"x, \"\"big\"\"\"\n2,\"two\r\nlines\"\n3,5\" disk\n");
   CHECK(data.train.schema.classes == Names{"5\" disk", "two\nlines", "x, \"big\""});

@@ -17,6 +17,15 @@ const std::vector<std::string>& missing_words(const ReadRequest& request) {
                                                                             : request.options.missing;
 }
 
+/// The header's line, which joined files repeat. Empty where a row of data could look the same.
+std::string repeatable_header(std::string_view text, const CsvRecord& header) {
+  const auto is_number = [](std::string_view cell) { return as_number(cell).has_value(); };
+  std::string_view line = text.substr(header.begin, header.end - header.begin);
+  line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
+  const bool distinct = header.cells.size() > 1 && std::ranges::none_of(header.cells, is_number);
+  return std::string(distinct && line.find('\n') == std::string_view::npos ? line : "");
+}
+
 class CsvReader : public TextReader {
  public:
   CsvReader(const ReadRequest& request, TextSource source)
@@ -25,6 +34,7 @@ class CsvReader : public TextReader {
     const CsvSample sample = sample_csv(text, request);
     const CsvStart start = find_csv_start(sample, missing_, request);
     delimiter_ = sample.delimiter;
+    if (!start.names.empty()) header_ = repeatable_header(text, sample.records[start.first_row - 1]);
     decimal_ = find_decimal_mark(sample, request);
     if (decimal_ == ',') request.report.notes.push_back(table_.source + " has decimal commas");
     numeric_gaps_ = std::ranges::any_of(missing_words(request), [](const std::string& word) {
@@ -68,6 +78,7 @@ class CsvReader : public TextReader {
   void parse(TextBlock& block, ParsedRows& rows) const override {
     CsvCursor cursor(block, delimiter_, table_.source);
     while (cursor.start_record()) {
+      if (!header_.empty() && cursor.skip_line(header_)) continue;
       rows.lines.push_back(cursor.line());
       rows.dense.resize(rows.dense.size() + table_.width);
       rows.cells.resize(rows.cells.size() + table_.cells.size());
@@ -111,6 +122,7 @@ class CsvReader : public TextReader {
   }
 
   MissingWords missing_;
+  std::string header_;
   char delimiter_ = ',';
   bool numeric_gaps_ = false;  // a number such as -999 marks a missing value
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ilsvm/error.hpp"
 #include "io/formats/names.hpp"
 
@@ -34,6 +36,16 @@ bool CsvCursor::start_record() {
     }
   }
   return false;
+}
+
+bool CsvCursor::skip_line(std::string_view text) {
+  const std::string_view rest(next_, end_);
+  if (!rest.starts_with(text)) return false;
+  const std::size_t end = rest.find('\n', text.size());
+  if (!std::all_of(next_ + text.size(), next_ + end, [this](char c) { return is_padding(c); })) return false;
+  next_ += end + 1;
+  ++line_;
+  return true;
 }
 
 std::string_view CsvCursor::take_cell() {

@@ -21,6 +21,8 @@ class CsvCursor {
 
   /// Moves to the next record that has anything in it. False at the end of the block.
   bool start_record();
+  /// Moves past the record if it is this one line of text.
+  bool skip_line(std::string_view text);
   /// Takes a cell, without its padding and quotes.
   std::string_view take_cell();
   /// Takes a cell if it is a bare number, as most are.

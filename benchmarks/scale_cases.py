@@ -1,7 +1,6 @@
 """Time and memory on large synthetic data. Each case takes a scratch folder and yields rows of the table."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -79,9 +78,14 @@ def tall(scratch: Path) -> Iterator[Row]:
         ours, alone = train(f"data.train={path}"), train(f"data.train={path}", "threads=1")
         work = f"{rows:,} x 200 ({rows * 800 / 2**20:.0f} MB), {ours.details['iterations']} epochs"
         yield Row(work, ours, "one thread", alone)
-        fixed = ("model.truncation=768", "inference.iterations=8")
+        fixed = ("model.truncation=768", "inference.iterations=8", "amortized.batch=512")
         epochs.append(timing(cpp_fit(f"data.train={path}", *fixed), "iteration"))
     yield Row("an epoch of 100,000 rows, 768 features", epochs[0], "one of 1,000,000 rows", epochs[1])
+
+
+def loading(*settings: str) -> Result:
+    ours = train(*settings)
+    return Result(ours.details["seconds"]["load"], ours.peak_mb)
 
 
 def reading(scratch: Path) -> Iterator[Row]:
@@ -97,9 +101,10 @@ def reading(scratch: Path) -> Iterator[Row]:
         path, text = block.with_stem("large"), block.read_bytes()
         path.write_bytes(head + text * (500_000_000 // len(text)))
         model = scratch / f"model{block.suffix}"
-        ours = train(f"data.train={path}", *target, "data.train_share=0.01", out=model)
-        ours = replace(ours, seconds=ours.details["seconds"]["load"], quality=None)
-        yield Row(f"reading 500 MB of {block.suffix}", ours, name, peer("read", path))
+        settings = (f"data.train={path}", *target, "data.train_share=0.01")
+        train(*settings, out=model)
+        ours, rival = in_turns(partial(loading, *settings), partial(peer, "read", path))
+        yield Row(f"reading 500 MB of {block.suffix}", ours, name, rival)
         tenth = block.with_stem("tenth")
         tenth.write_bytes(head + text * (50_000_000 // len(text)))
         for command in ("predict", "transform"):

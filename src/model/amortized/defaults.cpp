@@ -56,7 +56,7 @@ Index power_of_two_near(double value, Index least, Index most) {
 Options sized(const Training& training, Index rows, const Regime& regime) {
   const Inputs& inputs = training.inputs;
   const auto size = static_cast<double>(rows);
-  const Index batch = power_of_two_near(2 * std::sqrt(size), 16, 256);
+  const Index batch = power_of_two_near(2 * std::sqrt(size), 16, rows < 100'000 ? 256 : 512);
   // Enough epochs for large data, and enough steps for small data, with more where steps are cheap.
   const double steps = std::clamp(kSmallFitWork / row_cost(inputs), 150.0, 1000.0);
   const double epochs =

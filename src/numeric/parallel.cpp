@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -121,14 +122,17 @@ ILSVM_VECTORIZED void accumulate(const Matrix<float>& term, Matrix<double>& sum)
   for (Index j = 0; j < sum.size(); ++j) sum.data()[j] += term.data()[j];
 }
 
-/// Adds numbered terms in order, whatever the order in which threads bring them. No thread waits its turn:
-/// an early term is left for the thread that brings the one before it.
+/// Adds numbered terms in order, whatever the order in which threads bring them. An early term is left for
+/// the thread that brings the one before it, so a thread waits only when it is far ahead, which bounds the
+/// memory.
 class OrderedSum {
  public:
   OrderedSum(Index terms, Index rows, Index cols) : sum_(rows, cols), waiting_(terms) {}
 
-  Matrix<float> spare_term() {
+  /// Room for a term. Terms must be begun in order.
+  Matrix<float> begin(Index number) {
     std::unique_lock lock(mutex_);
+    advanced_.wait(lock, [&] { return abandoned_ || number < next_ + most_ahead_; });
     if (spare_.empty()) {
       lock.unlock();
       return Matrix<float>::unset(sum_.rows(), sum_.cols());
@@ -136,6 +140,13 @@ class OrderedSum {
     Matrix<float> term = std::move(spare_.back());
     spare_.pop_back();
     return term;
+  }
+
+  /// For a term that will never come.
+  void abandon() {
+    const std::lock_guard lock(mutex_);
+    abandoned_ = true;
+    advanced_.notify_all();
   }
 
   void add(Index number, Matrix<float> term) {
@@ -148,13 +159,17 @@ class OrderedSum {
       accumulate(due, sum_);
       lock.lock();
       spare_.push_back(std::move(due));
+      advanced_.notify_all();
     }
   }
 
   Matrix<double> take() { return std::move(sum_); }
 
  private:
+  const Index most_ahead_ = Index{4} * omp_get_max_threads();
   std::mutex mutex_;
+  std::condition_variable advanced_;
+  bool abandoned_ = false;
   Matrix<double> sum_;
   std::vector<std::optional<Matrix<float>>> waiting_;
   std::vector<Matrix<float>> spare_;
@@ -203,9 +218,14 @@ Matrix<double> sum_blocks(Index count, Index block, Index rows, Index cols,
                           const std::function<void(Range, View)>& term) {
   OrderedSum sum(block_count(count, block), rows, cols);
   parallel_blocks(count, block, [&](Range range) {
-    Matrix<float> value = sum.spare_term();
-    term(range, value);
-    sum.add(range.begin / block, std::move(value));
+    try {
+      Matrix<float> value = sum.begin(range.begin / block);
+      term(range, value);
+      sum.add(range.begin / block, std::move(value));
+    } catch (...) {
+      sum.abandon();
+      throw;
+    }
   });
   return sum.take();
 }

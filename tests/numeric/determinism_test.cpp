@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <set>
 #include <thread>
@@ -33,6 +34,26 @@ TEST_CASE("The earliest item's exception reaches the caller") {
   };
   CHECK_THROWS_WITH(parallel_for(100, work), "5");
   CHECK_THROWS_WITH(parallel_for_pinned(100, work), "5");
+}
+
+TEST_CASE("A slow term holds back the others' memory, and its failure frees their threads") {
+  const ThreadLimit limit(2);
+  const bool fails = GENERATE(false, true);
+  std::mutex mutex;
+  std::set<const float*> buffers;
+  const auto term = [&](Range range, View out) {
+    if (range.begin == 0) std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    if (range.begin == 0 && fails) throw std::runtime_error("first");
+    out(0, 0) = 1;
+    const std::lock_guard lock(mutex);
+    buffers.insert(out.data);
+  };
+  if (fails) {
+    CHECK_THROWS_WITH(sum_blocks(500, 1, 1, 1, term), "first");
+  } else {
+    CHECK(sum_blocks(500, 1, 1, 1, term)(0, 0) == 500);
+    CHECK(buffers.size() <= 8);
+  }
 }
 
 TEST_CASE("A thread that has run out of work joins a nested loop") {

@@ -198,8 +198,9 @@ Options amortized_defaults(const Training& training) {
   const Index rows = std::ssize(training.margin.targets().labelled_rows());
   if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
   if (decided_by_user(*training.given)) return sized(training, rows, kMild);
-  const auto held_out_rows = static_cast<Index>(std::min(800.0, 1e5 / inputs_in_a_row(training.inputs)));
-  const Pilots pilots(training, pilot_sample_size(rows), std::max<Index>(held_out_rows, 300));
+  const auto held_out_rows =
+      static_cast<Index>(std::clamp(1e5 / inputs_in_a_row(training.inputs), 300.0, 800.0));
+  const Pilots pilots(training, pilot_sample_size(rows), held_out_rows);
   if (!pilots.possible()) return sized(training, rows, kNoisy);
 
   const bool sampled = pilot_sample_size(rows) < rows;
@@ -216,7 +217,7 @@ Options amortized_defaults(const Training& training) {
       [&] { latent = choose_regime(training, pilots, rows); });
   // Few rows and narrow pilots flatter a linear model, so it must win at full size.
   if (linear.cost.quality > latent.quality && (sampled || pilots_are_dear(training, pilots.rows()))) {
-    const Pilots whole(training, rows, pilots.held_out_rows());
+    const Pilots whole(training, rows, held_out_rows);
     latent.quality = whole.try_amortized({pilot_options(training, whole.rows(), latent.regime)}).front();
     if (sampled) linear = best_linear(training, whole);
   }

@@ -13,7 +13,7 @@ preprocess:
 
 model:
   type: ilsvm
-  truncation: 200        # the number of binary features
+  truncation: 200        # the most binary features
   alpha: 10              # the IBP's concentration; `auto` estimates it
   C: 0.1                 # the cost of the hinge loss
   beta: 1                # the weight of the factor model; lower it to let the labels shape the features

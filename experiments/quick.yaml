@@ -16,5 +16,4 @@ amortized:               # with all of these set, no pilot fits are run
   rate: 1.5
   jitter: 0
   expected_loss: false
-  self_training: 0
   final_svm: false

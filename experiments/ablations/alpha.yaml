@@ -8,6 +8,7 @@ preprocess:
   axes: 64
 
 model:
+  prune: false           # exactly model.truncation features
   type: ilsvm
   truncation: 100
 

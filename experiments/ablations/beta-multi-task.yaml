@@ -4,6 +4,7 @@ data:
   name: scene
 
 model:
+  prune: false           # exactly model.truncation features
   truncation: 8
   append_inputs: false
 

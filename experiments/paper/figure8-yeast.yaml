@@ -7,6 +7,7 @@ preprocess:
   scale: none            # rows keep their length of 1, so that C has the range of the paper's axis
 
 model:
+  prune: false           # the paper's truncation is fixed
   type: mt-ilsvm
   beta: 1                # the paper's objective
   truncation: 50         # about as many features as the paper reports in use

@@ -5,7 +5,12 @@
 data:
   name: school
 
+preprocess:
+  mask_wild: false       # the inputs as the paper has them
+  expand: false
+
 model:
+  prune: false           # the paper's truncation is fixed
   C: 0.01
   alpha: 1
   common_variance: 0

@@ -6,9 +6,12 @@ data:
   train_share: 0.05
 
 preprocess:
+  mask_wild: false       # the inputs as the paper has them
+  expand: false
   axes: 165              # as many inputs as TRECVID2003 has
 
 model:
+  prune: false           # the paper's truncation is fixed
   beta: 1                # the paper's objective
   truncation: 300
   multiclass: crammer-singer

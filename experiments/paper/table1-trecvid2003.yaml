@@ -10,7 +10,12 @@ data:
   target: class
   problem: multiclass
 
+preprocess:
+  mask_wild: false       # the inputs as the paper has them
+  expand: false
+
 model:
+  prune: false           # the paper's truncation is fixed
   beta: 1                # the paper's objective
   truncation: 300
   multiclass: crammer-singer

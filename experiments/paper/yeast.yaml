@@ -3,7 +3,12 @@
 data:
   name: yeast
 
+preprocess:
+  mask_wild: false       # the inputs as the paper has them
+  expand: false
+
 model:
+  prune: false           # the paper's truncation is fixed
   type: mt-ilsvm
   beta: 1                # the paper's objective
   truncation: 50         # about as many features as the paper reports in use

@@ -36,7 +36,9 @@ class Model {
   /// Answers, laid out as Targets::values.
   Matrix<double> predict(const Rows& rows, std::span<const std::int32_t> task = {}) const;
   /// A column for each class, label or target. A label is on where its score is positive.
-  Matrix<double> scores(const Rows& rows, std::span<const std::int32_t> task = {}) const;
+  /// `far`, if given, receives the rows that lie far outside the range of the training rows.
+  Matrix<double> scores(const Rows& rows, std::span<const std::int32_t> task = {},
+                        std::vector<Index>* far = nullptr) const;
   /// The answers that scores stand for.
   Matrix<double> decide(const Matrix<double>& scores) const;
   /// Calibrated probabilities of the classes or labels. Needs a fit with model.probabilities.
@@ -51,6 +53,8 @@ class Model {
   /// Posterior::loadings as directions in the units of the original inputs, raised to preprocess.power: K by
   /// schema().inputs.
   Matrix<float> input_loadings() const;
+  /// A name for each preprocessed input, and so for each column of Posterior::loadings.
+  std::vector<std::string> preprocessed_names() const;
   /// The mean of q(eta), without the bias: a row for each score (of each task), a column for each feature.
   const Matrix<float>& weights() const;
   State state() const;

@@ -14,7 +14,7 @@
 // Members mirror the config keys, which docs/configuration.md describes. An empty optional is `auto`.
 namespace ilsvm {
 
-enum class Scale { columns, global, none };
+enum class Scale { columns, global, none, mixed };
 enum class ModelType { ilsvm, mt_ilsvm, ibp_svm, mt_ibp_svm, svm };
 enum class Multiclass { crammer_singer, weston_watkins, one_vs_rest };
 enum class Thresholds { zero, f1_micro, f1_macro };
@@ -25,6 +25,8 @@ struct PreprocessOptions {
   std::optional<Scale> scale;
   std::optional<Index> axes;  ///< 0 is `none`
   double power = 1;
+  std::optional<bool> mask_wild;
+  std::optional<bool> expand;
 };
 
 /// Either `balanced`, or a weight for each named class or label; those not named weigh 1.
@@ -52,6 +54,7 @@ struct ModelOptions {
   CostMatrix costs;
   std::optional<Thresholds> thresholds;
   bool probabilities = false;
+  std::optional<bool> prune;
 };
 
 struct InferenceOptions {

@@ -43,6 +43,8 @@ struct Monitor {
   MessageSink warn;
   /// A state saved from a fit of the same data and options, to go on from.
   const State* resume = nullptr;
+  /// Names a row in warnings, as "file:line" say. By default it is "row N", from 1.
+  std::function<std::string(Index)> where;
 };
 
 /// `completed`: a schedule of fixed length, or one with tolerance 0, ran to its end.

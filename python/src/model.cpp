@@ -4,6 +4,7 @@
 #include "bindings.hpp"
 #include "ilsvm/model_file.hpp"
 #include "io/store/schema_value.hpp"
+#include "model/extrapolation.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 #include "signals.hpp"
@@ -101,7 +102,14 @@ nb::object computed_array(Threads threads, const Work& work) {
 template <class Finish>
 void bind_scoring(nb::class_<Model>& type, const char* name, Finish finish) {
   const auto method = [finish](const Model& model, const Rows& rows, const Tasks& task, Threads threads) {
-    return computed_array(threads, [&] { return finish(model, model.scores(rows, task)); });
+    std::vector<Index> far;
+    const nb::object found =
+        computed_array(threads, [&] { return finish(model, model.scores(rows, task, &far)); });
+    if (!far.empty()) {
+      const std::string message = far_rows_warning(std::ssize(far), "row " + std::to_string(far.front() + 1));
+      nb::module_::import_("ilsvm._messages").attr("warn")(nb::make_tuple(message));
+    }
+    return found;
   };
   type.def(name, method, "rows"_a, "task"_a, "threads"_a.none());
 }

@@ -12,7 +12,6 @@
 namespace ilsvm {
 namespace {
 
-constexpr double kAlikeVariances = 36;  // the largest ratio between columns in one unit
 constexpr float kNoExtreme = std::numeric_limits<float>::infinity();
 
 /// Sums about an origin near each column's values, so that a large mean does not cancel the variance.
@@ -80,55 +79,6 @@ Moments moments_of(const Rows& rows, const std::vector<float>& origin) {
   return std::move(all);
 }
 
-/// Pixels share a floor and mostly reach a common ceiling. Counts share a floor and mostly lie near it.
-bool bounded_alike(const std::vector<ColumnStatistics>& columns) {
-  double floor = columns.front().least;
-  double ceiling = columns.front().most;
-  for (const auto& column : columns) {
-    floor = std::min(floor, column.least);
-    ceiling = std::max(ceiling, column.most);
-  }
-  const auto share = [&](auto holds) {
-    return static_cast<double>(std::count_if(columns.begin(), columns.end(), holds)) /
-           static_cast<double>(columns.size());
-  };
-  const double span = ceiling - floor;
-  if (share([&](const auto& c) { return c.most - c.least >= 0.9 * span; }) >= 0.5) return true;
-  // A table of indicators with a few measurements is no table of counts.
-  return share([&](const auto& c) { return c.least == floor; }) == 1 &&
-         share([&](const auto& c) { return c.mean - floor < std::sqrt(c.variance); }) >= 0.9 &&
-         share([](const auto& c) { return !c.two_valued(); }) >= 0.25 &&
-         share([&](const auto& c) { return c.most - floor >= 1e-3 * span; }) >= 0.5;
-}
-
-/// Scaled one by one, columns that are seldom other than 0 grow as they get rarer, though they say less.
-/// This holds when such columns would outweigh the rest, and one scale suits all.
-bool rare_and_alike(const std::vector<ColumnStatistics>& columns) {
-  std::vector<double> rare_squares;  // the mean square of each one's non-zero values
-  double others = 0;
-  double total = 0;
-  double largest = 0;
-  double calmest_common = HUGE_VAL;
-  for (const auto& c : columns) {
-    const bool rare = c.nonzero_share <= (c.two_valued() ? 0.005 : 0.05);
-    if (!rare) calmest_common = std::min(calmest_common, c.variance / c.nonzero_share);
-    if (c.two_valued()) {
-      others += 4 * c.variance / std::pow(c.most - c.least, 2);
-    } else if (!rare) {
-      others += 1;
-    } else {
-      rare_squares.push_back((c.variance + c.mean * c.mean) / c.nonzero_share);
-    }
-    total += c.variance;
-    largest = std::max(largest, c.variance);
-  }
-  if (static_cast<double>(rare_squares.size()) <= others || largest > total / 2) return false;
-  std::ranges::sort(rare_squares);
-  const std::size_t tenth = rare_squares.size() / 10;
-  return rare_squares[rare_squares.size() - 1 - tenth] <= kAlikeVariances * rare_squares[tenth] &&
-         rare_squares[tenth] <= kAlikeVariances * calmest_common;
-}
-
 }  // namespace
 
 bool ColumnStatistics::constant() const {
@@ -137,6 +87,10 @@ bool ColumnStatistics::constant() const {
 
 // The Bhatia-Davis bound on the variance is met by two-valued columns alone.
 bool ColumnStatistics::two_valued() const { return variance >= (1 - 1e-6) * (most - mean) * (mean - least); }
+
+double ColumnStatistics::deviation() const {
+  return two_valued() ? (most - least) / 2 : std::sqrt(variance / std::min(4 * nonzero_share, 1.0));
+}
 
 std::vector<ColumnStatistics> column_statistics(const Rows& rows) {
   std::vector<float> origin(rows.cols());
@@ -153,22 +107,14 @@ std::vector<ColumnStatistics> column_statistics(const Rows& rows) {
     if (!std::isfinite(moments.squares[d]))
       throw InputError(fmt::format("input {} holds an infinite value", d + 1));
     const double offset = moments.sum[d] / present;
-    columns[d] = {origin[d] + offset, std::max(moments.squares[d] / present - offset * offset, 0.0),
-                  moments.least[d], moments.most[d], moments.nonzero[d] / present};
+    columns[d] = {origin[d] + offset,
+                  std::max(moments.squares[d] / present - offset * offset, 0.0),
+                  moments.least[d],
+                  moments.most[d],
+                  moments.nonzero[d] / present,
+                  moments.missing[d]};
   }
   return columns;
-}
-
-Scale automatic_scale(const std::vector<ColumnStatistics>& columns) {
-  std::vector<ColumnStatistics> varying;
-  std::copy_if(columns.begin(), columns.end(), std::back_inserter(varying),
-               [](const auto& c) { return !c.constant(); });
-  // A few columns can look alike by chance, and scaling them one by one loses little.
-  if (varying.size() < 16) return Scale::columns;
-  const auto [calmest, wildest] = std::minmax_element(
-      varying.begin(), varying.end(), [](const auto& a, const auto& b) { return a.variance < b.variance; });
-  const bool spread_alike = wildest->variance <= kAlikeVariances * calmest->variance;
-  return spread_alike || bounded_alike(varying) || rare_and_alike(varying) ? Scale::global : Scale::columns;
 }
 
 }  // namespace ilsvm

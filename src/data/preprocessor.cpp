@@ -4,9 +4,10 @@
 #include <limits>
 #include <numeric>
 
-#include "data/column_statistics.hpp"
+#include "data/input_names.hpp"
 #include "data/map_values.hpp"
 #include "data/principal_axes.hpp"
+#include "data/scaling.hpp"
 #include "data/used_columns.hpp"
 #include "ilsvm/error.hpp"
 #include "numeric/kernels.hpp"
@@ -17,48 +18,82 @@
 namespace ilsvm {
 namespace {
 
-/// A rare indicator would be blown up by its own deviation, so it takes that of a balanced one.
-double own_deviation(const ColumnStatistics& column) {
-  return column.two_valued() ? (column.most - column.least) / 2 : std::sqrt(column.variance);
-}
-
-double common_deviation(const std::vector<ColumnStatistics>& columns) {
-  double sum = 0;
-  for (const auto& column : columns) sum += column.constant() ? 0 : column.variance;
-  return std::sqrt(sum / static_cast<double>(columns.size()));
-}
-
 double total_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 }  // namespace
 
-Preprocessor::Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale, double power)
-    : inputs_(training.cols()), power_(power), columns_(few_used_columns(training)) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  const auto rounded = [&](double value) {
-    return static_cast<float>(std::clamp(value, -kLargest, kLargest));
-  };
-  const std::vector<ColumnStatistics> columns = column_statistics(raised_columns(training));
-  if (!scale) scale = automatic_scale(columns);
-  const double common = scale == Scale::global ? common_deviation(columns) : 1;
-  for (const ColumnStatistics& column : columns) {
-    const bool dropped = column.constant() && (centre || scale != Scale::none);
-    centre_.push_back(centre ? rounded(column.mean) : 0);
-    scale_.push_back(dropped ? 0 : rounded(1 / (scale == Scale::columns ? own_deviation(column) : common)));
-    // Two values say nothing of a column's real spread, and a third one far away would swamp the other
-    // inputs.
-    const bool held = scale == Scale::columns && !dropped && column.two_valued();
-    const double reach = held ? 2 * (column.most - column.least) : 2 * kLargest;
-    repair_.mean.push_back(rounded(column.mean));
-    repair_.least.push_back(rounded(column.least - reach));
-    repair_.most.push_back(rounded(column.most + reach));
+Preprocessed Preprocessor::fit(const Rows& training, PreprocessOptions& settings, bool supervised) {
+  Preprocessor fitted;
+  fitted.inputs_ = training.cols();
+  fitted.power_ = settings.power;
+  fitted.columns_ = few_used_columns(training);
+  Rows rows = fitted.tame(training);
+  std::vector<ColumnStatistics> columns = column_statistics(rows);
+
+  settings.mask_wild = masks_wild(settings);
+  settings.expand = expands(settings);
+  Tails tails = find_tails(rows, columns);
+  if (!*settings.mask_wild) tails.wild.clear();
+  if (!tails.wild.empty()) {
+    for (const Tail& tail : tails.columns) {
+      fitted.wild_.least.push_back(tail.least);
+      fitted.wild_.most.push_back(tail.most);
+    }
+    rows = fitted.wild_.apply(rows);
+    columns = column_statistics(rows);
   }
+  const CommonUnit common(rows, columns, supervised);
+  if (!settings.scale) settings.scale = common.automatic_scale();
+
+  if (*settings.expand && supervised) fitted.extras_ = ExtraInputs(rows, columns, tails.columns);
+  if (fitted.adds_inputs()) {
+    rows = fitted.extras_.append_to(rows);
+    columns = column_statistics(rows);
+  }
+  fitted.set_units(columns, common.units(columns, *settings.scale), settings);
+  if (std::ranges::any_of(columns, [](const auto& column) { return column.missing > 0; }))
+    rows = fitted.repair_.apply(rows);
+
+  for (Cell& cell : tails.wild)
+    cell.column = fitted.columns_.empty() ? cell.column : fitted.columns_[cell.column];
+  Inputs inputs(std::move(rows), fitted.centre_, fitted.scale_);
+  return {std::move(fitted), std::move(inputs), std::move(tails.wild)};
 }
 
-Rows Preprocessor::raised_columns(const Rows& rows) const {
-  return raise_values(columns_.empty() ? rows : select_columns(rows, columns_), power_);
+void Preprocessor::set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
+                             const PreprocessOptions& settings) {
+  const bool keeps_constants = !settings.centre && settings.scale == Scale::none;
+  repair_.least.resize(columns.size(), Tail().least);
+  repair_.most.resize(columns.size(), Tail().most);
+  double variance = 0;
+  for (Index d = 0; d < std::ssize(columns); ++d) {
+    const ColumnStatistics& column = columns[d];
+    repair_.mean.push_back(to_float(column.mean));
+    centre_.push_back(settings.centre ? to_float(column.mean) : 0);
+    scale_.push_back(units[d] > 0 ? to_float(1 / units[d]) : keeps_constants ? 1 : 0);
+    if (d >= given()) continue;
+    range_.least.push_back(to_float(column.least));
+    range_.most.push_back(to_float(column.most));
+    variance += column.variance * scale_[d] * scale_[d];
+  }
+  range_.far = to_float(2 * std::sqrt(variance));
+}
+
+Rows Preprocessor::tame(const Rows& rows, std::vector<Index>* masked) const {
+  if (rows.cols() != inputs()) {
+    throw InputError("the rows have " + std::to_string(rows.cols()) +
+                     " inputs, and the model was trained on " + std::to_string(inputs()));
+  }
+  return wild_.apply(raise_values(columns_.empty() ? rows : select_columns(rows, columns_), power_), masked);
+}
+
+std::vector<std::string> Preprocessor::output_names(const Schema& schema) const {
+  if (projects()) return input_names({.inputs = outputs()});
+  std::vector<std::string> names = input_names(schema, columns_);
+  extras_.append_names(names);
+  return names;
 }
 
 bool Preprocessor::sees_variation() const {
@@ -78,12 +113,8 @@ Inputs Preprocessor::project(const Inputs& training, Index count, Index seed, bo
   return Inputs(Rows(training.product(axes_)));
 }
 
-Inputs Preprocessor::apply(const Rows& rows) const {
-  if (rows.cols() != inputs()) {
-    throw InputError("the rows have " + std::to_string(rows.cols()) +
-                     " inputs, and the model was trained on " + std::to_string(inputs()));
-  }
-  Inputs scaled(repair_.apply(raised_columns(rows)), centre_, scale_);
+Inputs Preprocessor::finish(const Rows& tamed) const {
+  Inputs scaled(repair_.apply(extras_.append_to(tamed)), centre_, scale_);
   return projects() ? Inputs(Rows(scaled.product(axes_))) : scaled;
 }
 
@@ -93,7 +124,7 @@ Matrix<float> Preprocessor::to_input_units(const Matrix<float>& directions) cons
   const double length = projects() ? squared_norm(axes_.flat()) / static_cast<double>(axes_.cols()) : 1;
   Matrix<float> mapped(scaled.rows(), inputs());
   for (Index k = 0; k < scaled.rows(); ++k) {
-    for (Index d = 0; d < scaled.cols(); ++d) {
+    for (Index d = 0; d < given(); ++d) {
       if (scale_[d] != 0)
         mapped(k, columns_.empty() ? d : columns_[d]) =
             static_cast<float>(scaled(k, d) / (length * scale_[d]));
@@ -106,6 +137,16 @@ State Preprocessor::state() const {
   State state;
   if (!columns_.empty()) state.put("columns", std::vector<double>(columns_.begin(), columns_.end()));
   if (power_ != 1) state.put("power", power_);
+  if (!range_.least.empty()) {
+    state.put("range.least", range_.least);
+    state.put("range.most", range_.most);
+    state.put("range.far", range_.far);
+  }
+  if (!wild_.least.empty()) {
+    state.put("wild.least", wild_.least);
+    state.put("wild.most", wild_.most);
+  }
+  state.put("extra", extras_.state());
   state.put("mean", repair_.mean);
   state.put("least", repair_.least);
   state.put("most", repair_.most);
@@ -128,7 +169,17 @@ Preprocessor Preprocessor::load(const State& state, Index inputs) {
     }
     loaded.columns_.push_back(static_cast<std::int32_t>(column));
   }
-  const Index width = loaded.columns_.empty() ? inputs : std::ssize(loaded.columns_);
+  if (state.has("range.far")) {
+    loaded.range_.least = state.float_vector("range.least", loaded.given());
+    loaded.range_.most = state.float_vector("range.most", loaded.given());
+    loaded.range_.far = to_float(state.number("range.far"));
+  }
+  if (state.has("wild.least")) {
+    loaded.wild_.least = state.float_vector("wild.least", loaded.given());
+    loaded.wild_.most = state.float_vector("wild.most", loaded.given());
+  }
+  loaded.extras_ = ExtraInputs::load(state.part("extra"), loaded.given());
+  const Index width = loaded.given() + loaded.extras_.size();
   loaded.repair_.mean = state.float_vector("mean", width);
   loaded.repair_.least = state.float_vector("least", width);
   loaded.repair_.most = state.float_vector("most", width);

@@ -2,19 +2,31 @@
 
 #include <vector>
 
+#include "data/extra_inputs.hpp"
 #include "data/inputs.hpp"
 #include "data/repair.hpp"
+#include "data/training_range.hpp"
+#include "ilsvm/dataset.hpp"
 #include "ilsvm/options.hpp"
-#include "ilsvm/state.hpp"
 
 namespace ilsvm {
 
-/// Raises to a power, imputes, centres, scales and projects rows, by constants taken from the training rows.
+// Whoever turns the scaling off has prepared the inputs.
+inline bool masks_wild(const PreprocessOptions& settings) {
+  return settings.mask_wild.value_or(settings.scale != Scale::none);
+}
+inline bool expands(const PreprocessOptions& settings) {
+  return settings.expand.value_or(settings.scale != Scale::none);
+}
+
+struct Preprocessed;
+
+/// Raises to a power, masks wild values, adds inputs, imputes, centres, scales and projects rows, by
+/// constants taken from the training rows.
 class Preprocessor {
  public:
-  Preprocessor() = default;
-  /// An empty `scale` is chosen from the rows, and filled in.
-  Preprocessor(const Rows& training, bool centre, std::optional<Scale>& scale, double power = 1);
+  /// Fills in the `auto` settings but `axes`, and adds no projection.
+  static Preprocessed fit(const Rows& training, PreprocessOptions& settings, bool supervised);
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
   /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
   /// as apply() gives them before and after.
@@ -22,9 +34,20 @@ class Preprocessor {
 
   Index inputs() const { return inputs_; }
   Index outputs() const { return projects() ? axes_.cols() : std::ssize(scale_); }
+  std::vector<std::string> output_names(const Schema& schema) const;
   bool sees_variation() const;
-  Inputs apply(const Rows& rows) const;
+  bool adds_inputs() const { return extras_.size() > 0; }
+
+  Inputs apply(const Rows& rows) const { return finish(tame(rows)); }
+  /// The first half of apply(), whose result is in the units of range(). `masked`, if given, receives the
+  /// rows that had a wild value.
+  Rows tame(const Rows& rows, std::vector<Index>* masked = nullptr) const;
+  Inputs finish(const Rows& tamed) const;
+  const TrainingRange& range() const { return range_; }
+  std::span<const float> scale() const { return scale_; }
+
   /// Maps directions among the outputs, one in each row, back to the units of the inputs raised to the power.
+  /// The extra inputs have no part in the result.
   Matrix<float> to_input_units(const Matrix<float>& directions) const;
 
   State state() const;
@@ -32,15 +55,26 @@ class Preprocessor {
 
  private:
   bool projects() const { return axes_.rows() > 0; }
-  Rows raised_columns(const Rows& rows) const;
+  Index given() const { return columns_.empty() ? inputs_ : std::ssize(columns_); }
+  void set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
+                 const PreprocessOptions& settings);
 
   Index inputs_ = 0;
   double power_ = 1;
   std::vector<std::int32_t> columns_;  ///< those that the members below describe, or empty for all
+  WildMask wild_;
+  TrainingRange range_;
+  ExtraInputs extras_;  ///< the members below describe these too
   Repair repair_;
   std::vector<float> centre_;
   std::vector<float> scale_;
   Matrix<float> axes_;  ///< inputs by outputs, or empty
+};
+
+struct Preprocessed {
+  Preprocessor preprocessor;
+  Inputs inputs;  ///< the training rows
+  std::vector<Cell> wild;
 };
 
 /// How many axes to keep of large, dense, redundant inputs, or 0 where projecting could lose too much.

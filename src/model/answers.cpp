@@ -110,15 +110,17 @@ void shift_scores(std::span<const double> offsets, Classifier& classifier) {
   }
 }
 
-void fix_constant_answers(const Dataset& data, Classifier& classifier, const MessageSink& warn) {
+void fix_constant_answers(const Dataset& data, const Options& options, Classifier& classifier,
+                          const MessageSink& warn) {
   const Problem problem = data.targets.problem;
   if (problem != Problem::multiclass && problem != Problem::multilabel) return;
   const Matrix<Consensus> found = consensus_by_task(data.targets, classifier.tasks);
+  const bool independent = options.model.common_variance.value_or(0) == 0;
   std::vector<std::string> names;
   for (Index task = 0; task <= classifier.tasks; ++task) {
     for (Index j = 0; j < found.cols(); ++j) {
       const Consensus& all = found(classifier.tasks, j);
-      const Consensus& own = found(task, j).answer ? found(task, j) : all;
+      const Consensus& own = independent && found(task, j).answer ? found(task, j) : all;
       if (own.disputed) continue;
       const double answer = own.answer.value_or(0);
       const Index first = task * classifier.outputs;

@@ -4,6 +4,7 @@
 
 #include "ilsvm/dataset.hpp"
 #include "ilsvm/error.hpp"
+#include "ilsvm/options.hpp"
 #include "svm/classifier.hpp"
 
 // From a classifier's outputs to scores, and from scores to answers.
@@ -31,7 +32,9 @@ Matrix<double> decide_answers(Problem problem, const Matrix<double>& scores);
 /// Moves the biases so that each column of scores rises by its offset.
 void shift_scores(std::span<const double> offsets, Classifier& classifier);
 
-/// Gives a constant answer, with a warning, to each label or task that has one class in training.
-void fix_constant_answers(const Dataset& data, Classifier& classifier, const MessageSink& warn);
+/// Gives a constant answer, with a warning, to each label that has one class in training. So it does to such
+/// a task if tasks are independent; otherwise the task leans on what they share.
+void fix_constant_answers(const Dataset& data, const Options& options, Classifier& classifier,
+                          const MessageSink& warn);
 
 }  // namespace ilsvm

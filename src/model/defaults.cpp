@@ -16,36 +16,38 @@ bool is_amortized(const Options& options) {
 void fill_method_and_loss(Options& options, Problem problem) {
   ModelOptions& model = options.model;
   if (!options.inference.method) {
-    options.inference.method = model.type == ModelType::ilsvm ? Method::amortized : Method::mean_field;
+    // Only mean field's search finds the features that made the data.
+    const bool predicts = model.type == ModelType::ilsvm && problem != Problem::unsupervised;
+    options.inference.method = predicts ? Method::amortized : Method::mean_field;
   }
   if (!model.loss) model.loss = problem == Problem::regression ? "epsilon-insensitive" : "hinge";
 }
 
 }  // namespace
 
-Prepared prepare(const Rows& rows, Options& options) {
+Prepared prepare(const Dataset& data, Options& options) {
   PreprocessOptions& settings = options.preprocess;
-  Preprocessor preprocessor(rows, settings.centre, settings.scale, settings.power);
-  Inputs inputs = preprocessor.apply(rows);
+  Prepared prepared{Preprocessor::fit(data.rows, settings, data.targets.problem != Problem::unsupervised)};
+  Inputs& inputs = prepared.inputs;
   if (!settings.axes) settings.axes = is_amortized(options) ? automatic_axes(inputs, options.seed) : 0;
   if (*settings.axes > 0)
-    inputs = preprocessor.project(inputs, *settings.axes, options.seed, settings.scale == Scale::none);
-  return {std::move(preprocessor), std::move(inputs)};
+    inputs =
+        prepared.preprocessor.project(inputs, *settings.axes, options.seed, settings.scale == Scale::none);
+  return prepared;
 }
 
 Prepared settle_options(const Dataset& data, Options& options, const Monitor& monitor) {
-  Options neutral{.preprocess = {.centre = options.preprocess.centre,
-                                 .scale = options.preprocess.scale,
-                                 .power = options.preprocess.power},
+  Options neutral{.preprocess = options.preprocess,
                   .model = {.type = options.model.type, .multiclass = options.model.multiclass},
                   .inference = {.method = options.inference.method},
                   .seed = options.seed};
+  neutral.preprocess.axes.reset();
   fill_method_and_loss(neutral, data.targets.problem);
   fill_method_and_loss(options, data.targets.problem);
   if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
 
   if (data.targets.tasks > 0) neutral.model.common_variance = kDefaultCommonVariance;
-  Prepared prepared = prepare(data.rows, neutral);
+  Prepared prepared = prepare(data, neutral);
 
   Progress progress(monitor, "choosing defaults");
   // Features that learn from the margin die under a collapsing loss, so the amortized method starts safe.
@@ -67,7 +69,7 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
   options = with_automatic_from(options, derived);
   if (options.preprocess.axes == neutral.preprocess.axes) return prepared;
   prepared = {};
-  return prepare(data.rows, options);
+  return prepare(data, options);
 }
 
 }  // namespace ilsvm

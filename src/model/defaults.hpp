@@ -8,14 +8,12 @@
 namespace ilsvm {
 
 /// Training rows, preprocessed.
-struct Prepared {
-  Preprocessor preprocessor;
-  Inputs inputs;
+struct Prepared : Preprocessed {
   State head_start = {};  ///< see Training
 };
 
 /// Fits the preprocessing to the rows, and fills in its `auto` settings. inference.method must be filled in.
-Prepared prepare(const Rows& rows, Options& options);
+Prepared prepare(const Dataset& data, Options& options);
 
 /// Fills in every `auto` setting that is derived rather than learned, and returns the rows prepared by them.
 /// So that an ablation changes one thing, the derivation sees only the data as the user has it scaled, the

@@ -8,6 +8,8 @@
 #include "model/defaults.hpp"
 #include "model/margin_settings.hpp"
 #include "model/parts.hpp"
+#include "model/unread_keys.hpp"
+#include "model/wild_values.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 
@@ -37,8 +39,8 @@ Matrix<double> held_out_scores(const Dataset& data, const Options& options, cons
     if (held_out.empty() || part.targets.labelled_rows().empty()) return;
     Options own = options;
     Progress progress(monitor, "scoring held-out rows");
-    Model::Parts model = train(part, own, prepare(part.rows, own), progress);
-    fix_constant_answers(part, model.learned.classifier, [](const std::string&) {});
+    Model::Parts model = train(part, own, prepare(part, own), progress);
+    fix_constant_answers(part, options, model.learned.classifier, [](const std::string&) {});
     const Dataset unseen = data.select(held_out);
     const Matrix<double> found = model.scores(unseen.rows, unseen.targets.task);
     for (Index i = 0; i < found.rows(); ++i) std::ranges::copy(found.row(i), scores.row(held_out[i]).begin());
@@ -64,17 +66,22 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   const auto start = std::chrono::steady_clock::now();
   Options options = requested;
   check_options(options);
-  const Dataset data = checked_dataset(given);
+  Dataset data = checked_dataset(given);
   check_combination(options, data.targets.problem);
   const ThreadLimit limit(options.threads);
 
   Progress progress(monitor, std::string(kTrainingStage));
+  if (masks_wild(options.preprocess)) mask_wild_targets(data, monitor);
   Prepared prepared = settle_options(data, options, progress.auxiliary_monitor());
+  warn_of_wild_inputs(data, prepared.wild, monitor);
+  Options recorded = without_unread_keys(options, requested, data.targets, monitor.warn);
   if (!prepared.preprocessor.sees_variation())
     progress.warn("no input varies among the training rows, so the model gives one answer to all rows");
   Model::Parts model = train(data, options, std::move(prepared), progress);
   tune_decisions(data, model, progress.auxiliary_monitor());
-  fix_constant_answers(data, model.learned.classifier, [&](const std::string& text) { progress.warn(text); });
+  fix_constant_answers(data, options, model.learned.classifier,
+                       [&](const std::string& text) { progress.warn(text); });
+  model.options = std::move(recorded);
 
   Summary summary{progress.trace(), model.learned.termination, model.learned.active_features,
                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};

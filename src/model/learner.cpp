@@ -27,17 +27,17 @@ Learner learner_for(const Options& options) {
   return options.inference.method == Method::amortized ? amortized_learner() : mean_field_learner();
 }
 
-Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
+Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs, const Inputs& appended,
                              std::span<const std::int32_t> task) {
-  const Index latent_cols = learned.feature_map ? learned.feature_map->features() : 0;
-  const bool appended = learned.classifier.weights.cols() > latent_cols;
+  const Index latent_cols = learned.features();
+  const bool appends = learned.appends_inputs();
   Matrix<float> scores(inputs.rows(), learned.classifier.outputs);
   parallel_blocks(inputs.rows(), block_rows(inputs), [&](Range rows) {
     auto latent = Matrix<float>::unset(rows.size(), latent_cols);
     if (latent_cols > 0) learned.feature_map->apply(inputs, rows, latent);
-    const Inputs block = appended ? inputs.select(rows) : Inputs();
+    const Inputs block = appends ? appended.select(rows) : Inputs();
     const Matrix<float> part = learned.classifier.scores(
-        {latent, appended ? &block : nullptr}, task.empty() ? task : task.subspan(rows.begin, rows.size()));
+        {latent, appends ? &block : nullptr}, task.empty() ? task : task.subspan(rows.begin, rows.size()));
     std::ranges::copy(part.flat(), scores.row(rows.begin).data());
   });
   return scores;

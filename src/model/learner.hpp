@@ -19,6 +19,7 @@ class FeatureMap {
   /// out = the features of X[rows], on the calling thread.
   virtual void apply(const Inputs& inputs, Range rows, View out) const = 0;
   virtual State state() const = 0;
+  virtual bool linear() const { return false; }
 
   /// The features of every row, on all threads.
   Matrix<float> apply_all(const Inputs& inputs) const;
@@ -26,6 +27,11 @@ class FeatureMap {
 
 /// Tasks start out mostly alike: each one's own weights have a tenth of the common part's prior variance.
 inline constexpr double kDefaultCommonVariance = 10;
+
+/// Whether features that do not pay may go.
+inline bool prunes_features(const Options& options) {
+  return !options.model.truncation || options.model.prune.value_or(true);
+}
 
 /// Regression targets arrive standardised. Unlabelled rows are among the rows.
 struct Training {
@@ -46,11 +52,20 @@ struct Learned {
   Posterior posterior;
   Index active_features = 0;
   Termination termination = Termination::completed;
+
+  Index features() const { return feature_map ? feature_map->features() : 0; }
+  bool appends_inputs() const { return classifier.weights.cols() > features(); }
+  bool curves() const { return features() > 0 && !feature_map->linear(); }
+  bool has_linear_terms() const { return appends_inputs() || !curves(); }
 };
 
-/// Rows by the classifier's outputs, on all threads.
-Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
+/// Rows by the classifier's outputs, on all threads. The latent features are those of `inputs`.
+Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs, const Inputs& appended,
                              std::span<const std::int32_t> task);
+inline Matrix<float> learned_scores(const Learned& learned, const Inputs& inputs,
+                                    std::span<const std::int32_t> task) {
+  return learned_scores(learned, inputs, inputs, task);
+}
 
 struct Learner {
   /// Returns the options with every setting that this learner reads filled in, but for those that it learns.

@@ -10,16 +10,27 @@ namespace {
 
 Options linear_defaults(const Training& training) {
   Options options = training.options;
-  options.inference.iterations = 1000;
+  // Small problems can afford the many passes that a nearly exact fit needs.
+  const Index work =
+      (training.inputs.raw().stored_values() + 16 * training.inputs.rows()) * training.margin.outputs();
+  options.inference.iterations = std::clamp<Index>(2'000'000'000 / work, 1000, 20000);
   options.inference.tolerance = 1e-3;
 
-  if (training.given->model.C) return options;
+  const ModelOptions& given = training.given->model;
+  if (given.C && (given.epsilon || !options.model.epsilon)) return options;
   const std::vector<Split> splits = validation_splits(
       training.margin.targets(), std::min<Index>(1500, 100000 / training.margin.outputs()), options.seed);
   const Features features = inputs_alone(training.inputs);
-  options.model.C =
-      choose_cost(features, training.margin, svm_settings_for(features, options), splits, training.progress)
-          .C;
+  const SvmSettings settings = svm_settings_for(features, options);
+  options.model.C = choose_cost(features, training.margin, settings, splits, training.progress).C;
+  if (!options.model.epsilon || splits.empty()) return options;
+
+  // A tube wider than the noise lets the prior flatten the slopes, so a fit without one measures the noise.
+  const Margin tubeless(training.margin.targets(), {.loss = training.margin.settings().loss});
+  HeldOutSvms svms(features, tubeless, settings, splits);
+  const auto epsilon =
+      svms.solve(*options.model.C, settings.common_variance, {.gap = 0.03, .passes = 30}).efficient_epsilon();
+  options.model.epsilon = std::min(*options.model.epsilon, epsilon.value_or(1));
   return options;
 }
 

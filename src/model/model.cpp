@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/parts.hpp"
+#include "model/extrapolation.hpp"
 
 namespace ilsvm {
 namespace {
@@ -17,11 +17,12 @@ Matrix<float> require_finite(Matrix<float> values) {
 
 }  // namespace
 
-Matrix<double> Model::Parts::scores(const Rows& rows, std::span<const std::int32_t> task) const {
+Matrix<double> Model::Parts::scores(const Rows& rows, std::span<const std::int32_t> task,
+                                    std::vector<Index>* far) const {
   if (!task.empty() && std::ssize(task) != rows.rows())
     throw InputError("there must be one task for each row");
   return spread_scores(schema.problem, std::ssize(schema.classes),
-                       require_finite(learned_scores(learned, preprocessor.apply(rows), task)), units);
+                       require_finite(extrapolated_outputs(*this, rows, task, far)), units);
 }
 
 Model::Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
@@ -30,8 +31,9 @@ Matrix<double> Model::predict(const Rows& rows, std::span<const std::int32_t> ta
   return decide(scores(rows, task));
 }
 
-Matrix<double> Model::scores(const Rows& rows, std::span<const std::int32_t> task) const {
-  return parts_->scores(rows, task);
+Matrix<double> Model::scores(const Rows& rows, std::span<const std::int32_t> task,
+                             std::vector<Index>* far) const {
+  return parts_->scores(rows, task, far);
 }
 
 Matrix<double> Model::decide(const Matrix<double>& scores) const {
@@ -57,6 +59,10 @@ const Schema& Model::schema() const { return parts_->schema; }
 const Options& Model::options() const { return parts_->options; }
 const Posterior& Model::posterior() const { return parts_->learned.posterior; }
 const Matrix<float>& Model::weights() const { return parts_->learned.classifier.weights; }
+
+std::vector<std::string> Model::preprocessed_names() const {
+  return parts_->preprocessor.output_names(schema());
+}
 
 Matrix<float> Model::input_loadings() const {
   if (posterior().loadings.rows() == 0) return {0, schema().inputs};

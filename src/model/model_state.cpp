@@ -56,7 +56,7 @@ std::shared_ptr<const Model::Parts> load_parts(Schema schema, Options options, c
   const Index inputs = parts.preprocessor.outputs();
   Learned& learned = parts.learned;
   learned.feature_map = learner_for(parts.options).load(state.part("features"), inputs);
-  const Index features = learned.feature_map ? learned.feature_map->features() : 0;
+  const Index features = learned.features();
   learned.posterior = load_posterior(state.part("posterior"), features, inputs);
   learned.classifier = Classifier::load(state.part("classifier"));
   check_classifier(parts, features);

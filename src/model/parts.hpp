@@ -18,7 +18,8 @@ struct Model::Parts {
   std::optional<Calibration> calibration;
 
   /// As Model::scores.
-  Matrix<double> scores(const Rows& rows, std::span<const std::int32_t> task) const;
+  Matrix<double> scores(const Rows& rows, std::span<const std::int32_t> task,
+                        std::vector<Index>* far = nullptr) const;
 };
 
 }  // namespace ilsvm

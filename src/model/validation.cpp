@@ -68,6 +68,20 @@ void HeldOutOutputs::set(Index split, const Matrix<float>& outputs) {
   std::ranges::copy(outputs.flat(), outputs_.row(first_rows_[split]).data());
 }
 
+// For Gaussian noise, epsilon is most efficient at 0.61 deviations, which is 0.9 of the median error.
+std::optional<double> HeldOutOutputs::efficient_epsilon() const {
+  if (truth_.problem != Problem::regression) return {};
+  std::vector<double> errors;
+  for (Index i = 0; i < outputs_.size(); ++i) {
+    const double error = truth_.values.data()[i] - outputs_.data()[i];
+    if (std::isfinite(error)) errors.push_back(std::abs(error));
+  }
+  if (errors.empty()) return {};
+  const auto middle = errors.begin() + std::ssize(errors) / 2;
+  std::ranges::nth_element(errors, middle);
+  return 0.9 * std::min(*middle, 1.0);
+}
+
 HeldOutSvms::HeldOutSvms(const Features& features, const Margin& margin, const SvmSettings& settings,
                          const std::vector<Split>& splits)
     : features_(features), splits_(splits), held_out_(margin, splits) {

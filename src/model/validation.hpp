@@ -27,6 +27,8 @@ class HeldOutOutputs {
   const Targets& truth() const { return truth_; }
   const Matrix<float>& outputs() const { return outputs_; }
   double quality() const { return validation_quality(truth_, outputs_); }
+  /// For regression: the epsilon that suits errors like these.
+  std::optional<double> efficient_epsilon() const;
 
  private:
   std::vector<Index> first_rows_;

@@ -13,12 +13,19 @@ std::vector<Key> general_keys(Options& options) {
        "First raise each input to this power, keeping its sign. 0.5 often helps with counts and intensities. "
        "Below 1, the rows are copied.",
        {.least = 0.01, .most = 1}},
+      {"preprocess.mask_wild", &preprocess.mask_wild,
+       "Take wild values as missing: the few that a wide gap parts from all others of an input or a "
+       "regression "
+       "target. auto: unless preprocess.scale is none."},
+      {"preprocess.expand", &preprocess.expand,
+       "Add an indicator for each input with gaps, and the logarithm of each with a heavy tail. auto: unless "
+       "preprocess.scale is none."},
       {"preprocess.centre", &preprocess.centre,
        "Subtract each input's training mean. Sparse data stays sparse."},
-      {"preprocess.scale", choice(preprocess.scale, {"columns", "global", "none"}),
-       "Scale the inputs to variance 1 one by one, or all by one factor. auto: global for columns in one "
-       "unit, "
-       "such as pixels or counts."},
+      {"preprocess.scale", choice(preprocess.scale, {"columns", "global", "none", "mixed"}),
+       "Scale the inputs one by one, or all by one factor. mixed: by one factor, but for a few inputs in "
+       "other "
+       "units. auto: global or mixed for many columns in one unit, such as pixels or counts."},
       {"preprocess.axes",
        &preprocess.axes,
        "Project on this many principal axes. auto: 128 or 256 for the amortized method on large dense data, "
@@ -37,7 +44,12 @@ std::vector<Key> general_keys(Options& options) {
        &model.alpha,
        "The IBP's concentration: the prior mean of the number of features in a row. auto estimates it.",
        {.least = 1e-6, .most = 1e6}},
-      {"model.truncation", &model.truncation, "The number of latent features K. auto learns it.", kFeatures},
+      {"model.truncation", &model.truncation,
+       "The most latent features K that the model may have. auto sets no limit of yours.", kFeatures},
+      {"model.prune", &model.prune,
+       "Merge and delete spurious features within a given model.truncation; false keeps exactly that many. "
+       "auto: true, unless a classifier without appended inputs may need features that do not explain the "
+       "inputs."},
       {"model.initial_truncation", &model.initial_truncation, "The K from which a learned truncation starts.",
        kFeatures},
       {"model.loss", &model.loss,
@@ -71,7 +83,8 @@ std::vector<Key> general_keys(Options& options) {
       {"model.probabilities", &model.probabilities,
        "Calibrate probabilities on held-out training rows, which takes further fits."},
       {"inference.method", choice(inference.method, {"amortized", "mean-field"}),
-       "The label-free posterior, or the paper's algorithm. auto: amortized for ilsvm, else mean-field."},
+       "The label-free posterior, or the paper's algorithm. auto: amortized for ilsvm with targets, else "
+       "mean-field."},
       {"inference.iterations",
        &inference.iterations,
        "At most this many outer iterations, or epochs.",

@@ -22,7 +22,7 @@ std::vector<Key> mean_field_keys(MeanFieldOptions& options) {
        {.least = 1, .most = 1e5}},
       {"mean_field.search_effort",
        &options.search_effort,
-       "Multiplies the work that this search may do.",
+       "Multiplies the work that iLSVM's search for features may do.",
        {.least = 0, .most = 1e6, .excludes_least = true}},
       {"mean_field.noise", choice(options.noise, {"tied", "per-row"}),
        "Whether iLSVM estimates one noise variance for all rows or, as the paper does, one for each."},

@@ -6,7 +6,6 @@
 
 #include "data/column_statistics.hpp"
 #include "ilsvm/error.hpp"
-#include "numeric/random.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
 
@@ -20,8 +19,9 @@ Matrix<float> table_of(Index cols, const std::function<float(float, Index)>& val
   return table;
 }
 
-Preprocessor fitted_to(const Rows& rows, bool centre, std::optional<Scale> scale) {
-  return {rows, centre, scale};
+Preprocessor fitted_to(const Rows& rows, bool centre, std::optional<Scale> scale, double power = 1) {
+  PreprocessOptions settings{.centre = centre, .scale = scale, .power = power};
+  return Preprocessor::fit(rows, settings, true).preprocessor;
 }
 
 Matrix<float> all_rows_of(const Inputs& inputs) {
@@ -59,17 +59,53 @@ TEST_CASE("A power keeps signs and zeros, comes before imputing, and is stored")
   Matrix<float> table(5, 1);
   std::ranges::copy(std::vector<float>{0, -4, std::numeric_limits<float>::quiet_NaN(), 25, 81}, table.data());
   const Rows rows = GENERATE(false, true) ? test::sparse_copy(table) : Rows(table);
-  std::optional scale = Scale::none;
-  const Inputs inputs = Preprocessor::load(Preprocessor(rows, false, scale, 0.5).state(), 1).apply(rows);
+  const Inputs inputs = Preprocessor::load(fitted_to(rows, false, Scale::none, 0.5).state(), 1).apply(rows);
   CHECK(inputs.sparse() == rows.sparse());
   CHECK(std::ranges::equal(all_rows_of(inputs).flat(), std::vector<float>{0, -2, 3, 5, 9}));
 }
 
-TEST_CASE("A column with two values in training cannot swamp the others later") {
-  Matrix<float> table(100, 1);
-  table(0, 0) = 1e-9F;
-  const Inputs later = fitted_to(Rows(table), true, Scale::columns).apply(Rows(Matrix<float>(1, 1, 1e-3F)));
-  CHECK(all_rows_of(later)(0, 0) == Approx(6).epsilon(0.01));
+TEST_CASE("Each pattern of gaps gets one indicator, and a heavy tail a logarithm, in dense and sparse rows") {
+  const Matrix<float> table = table_of(5, [row = 0](float normal, Index d) mutable {
+    row += d == 0 ? 1 : 0;
+    if ((d == 1 || d == 2) && row % 10 == 0) return std::numeric_limits<float>::quiet_NaN();
+    if (d == 4) return normal > 0 ? std::exp(4 * normal) : 0;
+    return d == 3 ? std::exp(2 * normal) : normal;
+  });
+  const Rows rows = GENERATE(false, true) ? test::sparse_copy(table) : Rows(table);
+  PreprocessOptions settings;
+  const auto [preprocessor, inputs, wild] = Preprocessor::fit(rows, settings, true);
+  CHECK(wild.empty());
+  CHECK(inputs.sparse() == rows.sparse());
+  REQUIRE(preprocessor.output_names({.inputs = 5}) ==
+          std::vector<std::string>{"1", "2", "3", "4", "5", "2 (missing)", "4 (log)", "5 (log)"});
+  const Matrix<float> found = all_rows_of(inputs);
+  CHECK(all_rows_of(Preprocessor::load(preprocessor.state(), 5).apply(rows)) == found);
+  double correlation = 0;
+  for (Index i = 0; i < found.rows(); ++i) {
+    CHECK((found(i, 5) > 0) == std::isnan(table(i, 1)));
+    correlation += found(i, 6) * std::log(table(i, 3)) / 2 / static_cast<double>(found.rows());
+  }
+  CHECK(correlation == Approx(1).margin(0.06));
+
+  CHECK(Preprocessor::fit(rows, settings, false).inputs.cols() == 5);
+  settings.expand = false;
+  CHECK(Preprocessor::fit(rows, settings, true).inputs.cols() == 5);
+}
+
+TEST_CASE("A wild value is preprocessed exactly as a missing one, in training and later") {
+  Matrix<float> spoilt = test::normal_matrix(400, 3, 1);
+  Matrix<float> gappy = spoilt;
+  spoilt(17, 1) = GENERATE(999999.F, -999.F, 3e38F);
+  gappy(17, 1) = std::numeric_limits<float>::quiet_NaN();
+  PreprocessOptions settings;
+  const Preprocessed found = Preprocessor::fit(Rows(spoilt), settings, true);
+  CHECK(found.wild == std::vector<Cell>{{17, 1}});
+  const Matrix<float> expected = all_rows_of(Preprocessor::fit(Rows(gappy), settings, true).inputs);
+  CHECK(all_rows_of(found.inputs) == expected);
+  CHECK(all_rows_of(Preprocessor::load(found.preprocessor.state(), 3).apply(Rows(spoilt))) == expected);
+
+  settings.mask_wild = false;
+  CHECK(Preprocessor::fit(Rows(spoilt), settings, true).wild.empty());
 }
 
 TEST_CASE("Very wide sparse rows keep only the columns that training uses") {
@@ -86,54 +122,6 @@ TEST_CASE("Very wide sparse rows keep only the columns that training uses") {
 TEST_CASE("An infinite input is refused") {
   CHECK_THROWS_WITH(column_statistics(Rows(Matrix<float>(2, 1, std::numeric_limits<float>::infinity()))),
                     ContainsSubstring("input 1"));
-}
-
-TEST_CASE("Columns in one unit share a scale, and mixed columns do not") {
-  const auto scale_for = [](const std::function<float(float, Index)>& value) {
-    return automatic_scale(column_statistics(Rows(table_of(40, value))));
-  };
-  const auto pixel = [](float normal, Index d) {
-    return std::clamp((d < 8 ? 2.0F : 150.0F) * normal, 0.0F, 255.0F);
-  };
-  const auto count = [](float normal, Index d) {
-    return std::floor(std::max(normal - 0.7F, 0.0F) * static_cast<float>(2 + d));
-  };
-  const auto indicator = [](float normal) { return normal > 1 ? 1.0F : 0.0F; };
-  CHECK(scale_for(pixel) == Scale::global);
-  CHECK(scale_for(count) == Scale::global);
-  CHECK(scale_for([](float normal, Index d) { return normal * static_cast<float>(1 + d % 3); }) ==
-        Scale::global);
-  CHECK(scale_for([](float normal, Index d) { return d == 0 ? 1000 * normal : normal; }) == Scale::columns);
-  CHECK(scale_for([&](float normal, Index d) { return d < 2 ? count(normal, 900) : indicator(normal); }) ==
-        Scale::columns);
-}
-
-TEST_CASE("Rare words share a scale, unless some columns have other units") {
-  constexpr Index kWords = 3000;
-  const auto scale_for = [](const std::function<float(Random&, Index)>& value) {
-    Random random(0, "rare words");
-    Matrix<float> table(2000, kWords);
-    for (Index i = 0; i < 20 * table.rows(); ++i) {
-      const auto word = static_cast<Index>(kWords * std::pow(random.uniform(), 3));
-      table(i / 20, word) += value(random, word);
-    }
-    const Scale dense = automatic_scale(column_statistics(Rows(table)));
-    CHECK(dense == automatic_scale(column_statistics(test::sparse_copy(table))));
-    return dense;
-  };
-  CHECK(scale_for([](Random&, Index) { return 1.0F; }) == Scale::global);
-  const auto hashed = [](Random& random, Index) { return static_cast<float>(random.normal()); };
-  CHECK(scale_for(hashed) == Scale::global);
-  const auto small_common = [&](Random& random, Index word) {
-    return hashed(random, word) * (word < 5 ? 0.01F : 1.F);
-  };
-  CHECK(scale_for(small_common) == Scale::columns);
-  CHECK(scale_for([&](Random& random, Index word) {
-          return hashed(random, word) * (word % 2 ? 1.F : 100.F);
-        }) == Scale::columns);
-  CHECK(scale_for([&](Random& random, Index word) {
-          return hashed(random, word) * (word > 0 ? 1.F : 100.F);
-        }) == Scale::columns);
 }
 
 TEST_CASE("Projected directions map back to the inputs' units") {

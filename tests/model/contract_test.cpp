@@ -7,6 +7,7 @@
 #include "ilsvm/config.hpp"
 #include "ilsvm/metrics.hpp"
 #include "ilsvm/model.hpp"
+#include "model/learners.hpp"
 #include "model/progress.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
@@ -14,16 +15,8 @@
 namespace ilsvm {
 namespace {
 
-std::vector<Options> every_learner() {
-  std::vector<Options> all;
-  for (const ModelType type : {ModelType::ilsvm, ModelType::ibp_svm}) {
-    for (const Method method : {Method::amortized, Method::mean_field})
-      all.push_back({.model = {.type = type}, .inference = {.method = method}});
-  }
-  for (const ModelType type : {ModelType::mt_ilsvm, ModelType::mt_ibp_svm, ModelType::svm})
-    all.push_back({.model = {.type = type}});
-  return all;
-}
+using test::dense_values;
+using test::every_learner;
 
 /// Settles the amortized method's regularisation, so that it runs no pilot fits.
 Options without_pilots(Options options) {
@@ -36,12 +29,6 @@ Options without_pilots(Options options) {
   options.amortized = {
       .rate = 1, .jitter = 0.2, .expected_loss = true, .self_training = 0, .final_svm = false};
   return options;
-}
-
-Matrix<float> dense_values(const Rows& rows) {
-  Matrix<float> values(rows.rows(), rows.cols());
-  for (Index i = 0; i < rows.rows(); ++i) std::ranges::copy(rows.row(i).values, values.row(i).data());
-  return values;
 }
 
 Dataset awkward(const std::string& kind) {

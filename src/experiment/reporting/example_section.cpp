@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "data/input_names.hpp"
 #include "data/map_values.hpp"
 #include "experiment/reporting/run_sections.hpp"
 #include "experiment/reporting/wording.hpp"
@@ -71,14 +72,16 @@ std::vector<double> input_deviations(const Rows& rows) {
 /// Describes features by the inputs that they move most, relative to each input's own spread.
 class InputRanking {
  public:
-  InputRanking(const RunResult& run, const FeatureSample& sample, const Matrix<float>& loadings)
-      : names_(input_names(sample.data.schema)), loadings_(&loadings), units_(names_.size(), 1) {
-    const Matrix<float>& own = run.fit.model.posterior().loadings;
-    if (projects_inputs(run.config.options.model.type) && own.cols() == std::ssize(names_)) {
-      loadings_ = &own;
-    } else if (run.fit.model.options().preprocess.scale == Scale::columns) {
-      units_ = input_deviations(raise_values(sample.data.rows, run.fit.model.options().preprocess.power));
-    }
+  InputRanking(const Model& model, const FeatureSample& sample, const Matrix<float>& loadings)
+      : names_(model.preprocessed_names()), loadings_(&model.posterior().loadings), units_(names_.size(), 1) {
+    const PreprocessOptions& settings = model.options().preprocess;
+    if (settings.axes == 0) return;
+    // Principal axes say nothing to a reader, so the loadings are those of the user's inputs.
+    names_ = input_names(model.schema());
+    loadings_ = &loadings;
+    units_.assign(names_.size(), 1);
+    if (settings.scale == Scale::columns || settings.scale == Scale::mixed)
+      units_ = input_deviations(raise_values(sample.data.rows, settings.power));
   }
 
   std::string describe(Index feature) const {
@@ -105,7 +108,7 @@ class InputRanking {
 
 void add_example_table(report::Page& page, const RunResult& run, const FeatureSample& sample,
                        const Matrix<float>& loadings) {
-  const InputRanking inputs(run, sample, loadings);
+  const InputRanking inputs(run.fit.model, sample, loadings);
   report::Table table{{"Feature", "Top rows", "Strongest inputs", "Usage"}, {}, 3};
   for (Index i = 0; i < std::min(sample.features(), kListedFeatures); ++i) {
     const Index k = sample.by_influence[i];

@@ -38,7 +38,7 @@ void add_matrix_z(report::Page& page, const Model& model) {
   const std::vector<Index> features = greatest(model.posterior().usage, kMostFeatures);
   const std::vector<Index> inputs = shown_inputs(z, features);
   const bool on_axes = model.options().preprocess.axes.value_or(0) > 0;
-  const std::vector<std::string> names = input_names(on_axes ? Schema{.inputs = z.cols()} : model.schema());
+  const std::vector<std::string> names = model.preprocessed_names();
   report::HeatMap map{.columns = report::category_axis(on_axes ? "Principal axis" : "Input", {}),
                       .rows = report::category_axis("Feature", {}),
                       .values = Matrix<double>(std::ssize(features), std::ssize(inputs)),

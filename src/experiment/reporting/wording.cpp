@@ -55,15 +55,4 @@ std::string output_noun(Problem problem) {
   return problem == Problem::multilabel ? "label" : "target";
 }
 
-std::vector<std::string> input_names(const Schema& schema) {
-  std::vector<std::string> names;
-  for (const Column& column : schema.columns) {
-    if (column.categories.empty()) names.push_back(column.name);
-    for (const std::string& category : column.categories) names.push_back(column.name + "=" + category);
-  }
-  while (std::ssize(names) < schema.inputs)
-    names.push_back(std::to_string(names.size() + schema.first_index));
-  return names;
-}
-
 }  // namespace ilsvm

@@ -20,7 +20,4 @@ std::string data_label(const DataOptions& data);
 
 /// "class", "label" or "target".
 std::string output_noun(Problem problem);
-/// A name for each input. A category's indicator is named as column=category.
-std::vector<std::string> input_names(const Schema& schema);
-
 }  // namespace ilsvm

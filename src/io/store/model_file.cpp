@@ -10,8 +10,7 @@
 namespace ilsvm {
 namespace {
 
-/// A file gets the lowest version whose readers predict rightly from it. Version 2 has preprocess.power.
-constexpr BundleFormat kModelFormat{"model", 2};
+constexpr BundleFormat kModelFormat{"model", 3};
 
 }  // namespace
 
@@ -20,8 +19,7 @@ std::string model_to_bytes(const Model& model) {
   options.threads.reset();  // a matter of the machine, not of the model
   const Value manifest =
       Value::map({{"options", keys_to_value(option_keys(options))}, {"schema", to_value(model.schema())}});
-  const BundleFormat format{kModelFormat.kind, options.preprocess.power == 1 ? 1 : kModelFormat.version};
-  return pack_bundle(format, {manifest, model.state()});
+  return pack_bundle(kModelFormat, {manifest, model.state()});
 }
 
 Model model_from_bytes(std::string_view bytes, const std::string& source) {

@@ -78,7 +78,7 @@ Learned fit_amortized(const Training& training) {
   SigmoidEncoder encoder = trainer.network().encoder();
   learned.classifier = trainer.network().classifier();
   GenerativeModel& model = trainer.model();
-  tidy_features(model.sample(), !options.model.truncation, encoder, learned.classifier);
+  tidy_features(model.sample(), prunes_features(options), encoder, learned.classifier);
   model.restart(encoder);
 
   const bool needs_svm = options.model.type == ModelType::ibp_svm || *options.model.append_inputs;

@@ -71,6 +71,7 @@ Options sized(const Training& training, Index rows, const Regime& regime) {
                        (labelled_share > 0 ? labelled_share : 1);
   options.model.initial_truncation = std::min<Index>(rows > 30000 ? 192 : rows > 8000 ? 128 : 64, affordable);
   options.model.append_inputs = false;
+  options.model.prune = true;
 
   options.inference.iterations = std::lround(std::max(epochs, 2.0));
   options.inference.tolerance = 0;
@@ -129,10 +130,14 @@ Options label_free(const Training& training) {
       mean_squared_norm(inputs_alone(training.inputs)) / static_cast<double>(training.inputs.cols());
   options.mean_field.noise_variance = mean_square > 0 ? 0.1 * mean_square : 1;
   // A few inputs give too few binary features for a fair baseline.
-  options.model.append_inputs = training.inputs.cols() < 32;
-  if (training.margin.outputs() == 0 || training.given->model.C) return options;
-  const Pilots pilots(training, pilot_sample_size(training.inputs.rows()), 800);
-  if (pilots.possible()) options.model.C = pilots.try_two_stage(options).C;
+  const ModelOptions& given = training.given->model;
+  options.model.append_inputs =
+      training.inputs.cols() < 32 ? given.append_inputs.value_or(true) : given.append_inputs;
+  if (training.margin.outputs() > 0 && !(given.C && options.model.append_inputs)) {
+    const Pilots pilots(training, pilot_sample_size(training.inputs.rows()), 800);
+    if (pilots.possible()) pilots.choose_two_stage(options);
+  }
+  if (!options.model.append_inputs) options.model.append_inputs = true;
   return options;
 }
 
@@ -151,12 +156,18 @@ void use_clear_classes(const Training& training, Index rows, Options& options) {
       std::max<Index>(*options.inference.iterations, 4000 * *options.amortized.batch / rows);
 }
 
-bool decided_by_user(const Options& given) {
+/// Whether every setting that the pilots decide is given, or has no part in this fit.
+bool decided_by_user(const Training& training, Index rows) {
+  const Options& given = *training.given;
   const ModelOptions& model = given.model;
   const AmortizedOptions& own = given.amortized;
+  const Targets& targets = training.margin.targets();
+  const bool self_training_decided =
+      targets.problem != Problem::multiclass || rows == targets.rows() ||
+      (own.self_training && (*own.self_training == 0 || given.inference.iterations));
   return model.C && model.beta && (model.truncation || model.initial_truncation) && model.append_inputs &&
-         model.multiclass && own.rate && own.jitter && own.expected_loss && own.self_training &&
-         own.final_svm && (*own.self_training == 0 || given.inference.iterations);
+         (model.multiclass || targets.classes < 3) && own.rate && own.jitter && own.expected_loss &&
+         (own.final_svm || *model.append_inputs) && self_training_decided;
 }
 
 struct RegimeChoice {
@@ -197,7 +208,7 @@ LinearChoice best_linear(const Training& training, const Pilots& pilots) {
 Options amortized_defaults(const Training& training) {
   const Index rows = std::ssize(training.margin.targets().labelled_rows());
   if (rows == 0 || training.options.model.type == ModelType::ibp_svm) return label_free(training);
-  if (decided_by_user(*training.given)) return sized(training, rows, kMild);
+  if (decided_by_user(training, rows)) return sized(training, rows, kMild);
   const auto held_out_rows =
       static_cast<Index>(std::clamp(1e5 / inputs_in_a_row(training.inputs), 300.0, 800.0));
   const Pilots pilots(training, pilot_sample_size(rows), held_out_rows);

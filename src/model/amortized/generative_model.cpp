@@ -27,7 +27,9 @@ GenerativeModel::GenerativeModel(const Inputs& inputs, const Options& options)
       probe_(sample_.select(Random(options.seed, "model probe").sample(sample_.rows(), 512))),
       sample_moments_(input_moments(sample_)),
       probe_moments_(input_moments(probe_)),
-      factors_({options.mean_field.noise_variance, options.mean_field.weight_variance}, sample_moments_) {}
+      factors_(
+          {options.mean_field.noise_variance, options.mean_field.weight_variance, options.mean_field.offset},
+          sample_moments_) {}
 
 void GenerativeModel::refresh(const SigmoidEncoder& encoder) {
   update(encoder, factors_.features() == encoder.features() ? 6 : 12);

@@ -105,10 +105,14 @@ CostChoice Pilots::try_linear(Multiclass form) const {
   return choose_svm(inputs_alone(inputs_), Margin(margin_.targets(), std::move(settings)));
 }
 
-CostChoice Pilots::try_two_stage(const Options& options) const {
+void Pilots::choose_two_stage(Options& options) const {
   const Matrix<float> psi =
       run_pilot(inputs_, margin_, options, training_.progress).feature_map->apply_all(inputs_);
-  return choose_svm({psi, *options.model.append_inputs ? &inputs_ : nullptr}, margin_);
+  std::optional<bool>& append = options.model.append_inputs;
+  const CostChoice alone = append == true ? CostChoice() : choose_svm({psi}, margin_);
+  const CostChoice beside = append == false ? CostChoice() : choose_svm({psi, &inputs_}, margin_);
+  if (!append) append = beside.quality > alone.quality + luck();
+  options.model.C = *append ? beside.C : alone.C;
 }
 
 }  // namespace ilsvm

@@ -30,8 +30,9 @@ class Pilots {
   /// The best linear SVM, with its quality on the same scale.
   CostChoice try_linear(Multiclass form) const;
 
-  /// The best SVM on the features that the options learn without labels.
-  CostChoice try_two_stage(const Options& options) const;
+  /// Sets C for the SVM on the features that the options learn without labels. An empty model.append_inputs
+  /// becomes true unless the features do as well alone.
+  void choose_two_stage(Options& options) const;
 
  private:
   CostChoice choose_svm(const Features& features, const Margin& margin) const;

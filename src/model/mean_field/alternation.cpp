@@ -85,11 +85,11 @@ double Alternation::update_with_labels() {
   }
 }
 
-/// Sorts the features by use and, when their number is learned, deletes those that have fallen out of use.
+/// Sorts the features by use and, unless their number is fixed, deletes those that have fallen out of use.
 void Alternation::tidy_features() {
   const auto rows = static_cast<double>(model_.rows());
   std::vector<Index> order = usage_order(model_.counts());
-  if (!training_.options.model.truncation) {
+  if (prunes_features(training_.options)) {
     std::erase_if(order, [&](Index k) { return !is_active(model_.counts()[k], rows); });
   }
   if (std::ssize(order) == model_.features()) {

@@ -86,9 +86,13 @@ void choose_classifier(const Training& training, Options& options) {
   const ModelOptions& given = training.given->model;
   const std::vector<Index> labelled = training.margin.targets().labelled_rows();
   ModelOptions& model = options.model;
-  const bool decided = given.append_inputs && given.C;
+  const bool decided =
+      given.append_inputs && given.C && (*given.append_inputs || !given.truncation || given.prune);
   model.append_inputs = !decided && !labelled.empty() && !features_suffice(training, options, labelled);
+  // The search knows nothing of labels, and could delete what the classifier has no other way to see.
+  model.prune = !*model.append_inputs || given.append_inputs != false;
   const Index appended = *model.append_inputs ? training.inputs.cols() : 0;
+  if (given.C) return;
   if (appended >= kManyInputs) {
     model.C = linear_learner().defaults(training).model.C;
   } else {

@@ -45,6 +45,7 @@ void learn_feature_count(const Training& training, FactorModel& model) {
                                                 .effort = training.options.mean_field.search_effort,
                                                 .seed = training.options.seed,
                                                 .poll = poll});
+  if (training.options.model.truncation && model.features() == most) return;
   if (model.features() == most) {
     training.progress.warn(fmt::format(
         "the search for features stopped at its limit of {}; raise mean_field.max_truncation to allow more",
@@ -61,10 +62,14 @@ void learn_feature_count(const Training& training, FactorModel& model) {
 FactorModel starting_model(const Training& training) {
   const ModelOptions& options = training.options.model;
   FactorModel model = model_without_features(training);
+  bool searches = prunes_features(training.options);
   if (const auto count = options.truncation ? options.truncation : options.initial_truncation) {
-    model.replace_features(sorted_by_usage(Residual(model, *count, training.options.seed).features(*count)));
+    const Residual residual(model, *count, training.options.seed);
+    model.replace_features(sorted_by_usage(residual.features(*count)));
+    // Inputs with as many components above the noise as the limit allows leave no feature spurious.
+    if (options.truncation && residual.signal_rank() >= *count) searches = false;
   }
-  if (!options.truncation) learn_feature_count(training, model);
+  if (searches) learn_feature_count(training, model);
   return model;
 }
 

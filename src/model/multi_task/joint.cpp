@@ -144,7 +144,7 @@ Matrix<float> JointPosterior::inner_loop() const {
 Projection JointPosterior::moved_towards(const Matrix<float>& target, float length) const {
   Matrix<float> psi = projection_.psi();
   for (Index i = 0; i < psi.size(); ++i) psi.data()[i] = std::lerp(psi.data()[i], target.data()[i], length);
-  if (!training_->options.model.truncation) {
+  if (prunes_features(training_->options)) {
     const std::vector<Index> living = living_features(psi);
     if (std::ssize(living) < psi.cols()) return projection_.with_features(select_features(psi, living));
   }

@@ -22,6 +22,7 @@ class ProjectionMap final : public FeatureMap {
   explicit ProjectionMap(Matrix<float> psi) : psi_(std::move(psi)) {}
 
   Index features() const override { return psi_.cols(); }
+  bool linear() const override { return true; }
   void apply(const Inputs& inputs, Range rows, View out) const override { inputs.multiply(rows, psi_, out); }
   State state() const override {
     State state;

@@ -40,8 +40,9 @@ Projection label_free_projection(const ProjectionModel& model, const Training& t
     return Projection::load(model, std::exchange(*training.head_start, {}));
   const Options& options = training.options;
   const Index features = options.model.truncation.value_or(*options.model.initial_truncation);
-  const std::optional<Index> most_features =
-      options.model.truncation ? std::nullopt : options.multi_task.max_features;
+  const std::optional<Index> most_features = !prunes_features(options)  ? std::nullopt
+                                             : options.model.truncation ? options.model.truncation
+                                                                        : options.multi_task.max_features;
   const auto most = static_cast<double>(std::max(features, most_features.value_or(0)));
   require_memory(most * (56 * static_cast<double>(training.inputs.cols()) + 64 * most +
                          8 * static_cast<double>(training.inputs.rows())),
@@ -52,8 +53,8 @@ Projection label_free_projection(const ProjectionModel& model, const Training& t
 
 bool same_projection(const Options& first, const Options& second) {
   const auto read = [](const Options& options) {
-    return std::tie(options.model.truncation, options.model.initial_truncation, options.model.alpha,
-                    options.multi_task.max_features, options.multi_task.noise_share,
+    return std::tie(options.model.truncation, options.model.prune, options.model.initial_truncation,
+                    options.model.alpha, options.multi_task.max_features, options.multi_task.noise_share,
                     options.mean_field.noise_variance, options.mean_field.weight_variance, options.seed);
   };
   return read(first) == read(second);

@@ -41,19 +41,6 @@ double tuning_quality(const HeldOutOutputs& held_out) {
   return (metrics.find("f1_micro").value_or(0) + metrics.find("accuracy").value_or(0)) / 2;
 }
 
-std::optional<double> median_error(const HeldOutOutputs& held_out) {
-  if (held_out.truth().problem != Problem::regression) return {};
-  std::vector<double> errors;
-  for (Index i = 0; i < held_out.outputs().size(); ++i) {
-    const double error = held_out.truth().values.data()[i] - held_out.outputs().data()[i];
-    if (std::isfinite(error)) errors.push_back(std::abs(error));
-  }
-  if (errors.empty()) return {};
-  const auto middle = errors.begin() + std::ssize(errors) / 2;
-  std::ranges::nth_element(errors, middle);
-  return std::min(*middle, 1.0);
-}
-
 /// A hill climb over the logarithms of C and the common variance.
 class SettingsClimb {
  public:
@@ -69,7 +56,7 @@ class SettingsClimb {
 
   const SvmSettings& best() const { return best_; }
   bool beats(const SettingsClimb& other) const { return other.beaten_by(quality_); }
-  std::optional<double> typical_error() const { return typical_error_; }
+  std::optional<double> epsilon() const { return epsilon_; }
 
   void climb() {
     // This moves weight between the tasks' own parts and the common one, whose C stays as it is.
@@ -104,9 +91,9 @@ class SettingsClimb {
     best_.C = C;
     best_.common_variance = common_variance;
     quality_ = quality;
-    typical_error_ = median_error(held_out);
+    epsilon_ = held_out.efficient_epsilon();
     // Squared errors change smoothly with the settings, where right and wrong answers jump.
-    noise_ = (typical_error_ ? 0.03 : 0.1) / std::sqrt(static_cast<double>(held_out.truth().rows()));
+    noise_ = (epsilon_ ? 0.03 : 0.1) / std::sqrt(static_cast<double>(held_out.truth().rows()));
     return true;
   }
 
@@ -117,7 +104,7 @@ class SettingsClimb {
   bool own_rows_;
   double quality_ = -HUGE_VAL;
   double noise_ = 0;  ///< roughly the deviation of the difference between two neighbours' qualities
-  std::optional<double> typical_error_;
+  std::optional<double> epsilon_;
 };
 
 }  // namespace
@@ -143,7 +130,7 @@ TaskSvmChoice choose_task_svms(ConstView latent, const Training& training) {
     search = &with_inputs;
     search->climb();
   }
-  return {search->best(), search == &with_inputs, input_scale, search->typical_error()};
+  return {search->best(), search == &with_inputs, input_scale, search->epsilon()};
 }
 
 }  // namespace ilsvm

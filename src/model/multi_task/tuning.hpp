@@ -9,8 +9,8 @@ struct TaskSvmChoice {
   SvmSettings settings;
   bool append_inputs = false;
   double input_scale = 1;
-  /// For regression: the median size of the held-out errors.
-  std::optional<double> typical_error = {};
+  /// For regression: see HeldOutOutputs::efficient_epsilon.
+  std::optional<double> epsilon = {};
 };
 
 /// Chooses on held-out training rows whether the inputs are appended to the `latent` features, then C and the

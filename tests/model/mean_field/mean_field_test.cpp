@@ -35,7 +35,7 @@ Dataset mean_field_problem(const std::string& kind) {
 
 Options strong_margin_options() {
   Options options = test::mean_field_options();
-  options.model = {.C = 1, .beta = 0.1, .truncation = 12, .append_inputs = false};
+  options.model = {.C = 1, .beta = 0.1, .truncation = 12, .append_inputs = false, .prune = false};
   options.inference.iterations = 12;
   options.inference.tolerance = 0;
   return options;

@@ -1,0 +1,66 @@
+#include "model/extrapolation.hpp"
+
+#include <fmt/core.h>
+
+namespace ilsvm {
+namespace {
+
+/// The trend at the edge of the training range is taken over this distance, in scaled inputs.
+constexpr float kTrendStep = 0.5F;
+
+/// `tamed` all lie further outside than `slack`.
+Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
+                              std::span<const std::int32_t> task, float slack) {
+  const Preprocessor& preprocessor = model.preprocessor;
+  const auto moved_to = [&](float distance) {
+    return preprocessor.finish(preprocessor.range().move_to(tamed, preprocessor.scale(), distance));
+  };
+  const Learned& learned = model.learned;
+  const Inputs held = moved_to(slack);
+  if (!learned.has_linear_terms()) return learned_scores(learned, held, task);
+  const Inputs free = preprocessor.finish(tamed);
+  Matrix<float> outputs = learned_scores(learned, learned.curves() ? held : free, free, task);
+  if (model.schema.problem != Problem::regression) return outputs;
+
+  const Matrix<float> edge = learned_scores(learned, held, task);
+  const Matrix<float> inside = learned_scores(learned, moved_to(-kTrendStep), task);
+  for (Index i = 0; i < outputs.size(); ++i) {
+    const float at_edge = edge.data()[i];
+    if ((outputs.data()[i] - at_edge) * (at_edge - inside.data()[i]) < 0) outputs.data()[i] = at_edge;
+  }
+  return outputs;
+}
+
+}  // namespace
+
+Matrix<float> extrapolated_outputs(const Model::Parts& model, const Rows& rows,
+                                   std::span<const std::int32_t> task, std::vector<Index>* far) {
+  const Preprocessor& preprocessor = model.preprocessor;
+  std::vector<Index> masked;
+  const Rows tamed = preprocessor.tame(rows, &masked);
+  Matrix<float> outputs = learned_scores(model.learned, preprocessor.finish(tamed), task);
+
+  const float slack = model.schema.problem == Problem::regression ? 0 : preprocessor.range().far;
+  const std::vector<float> distances = preprocessor.range().distances(tamed, preprocessor.scale());
+  std::vector<Index> outside;
+  std::vector<std::int32_t> their_tasks;
+  for (Index i = 0; i < rows.rows(); ++i) {
+    if (far != nullptr && (distances[i] > preprocessor.range().far || std::ranges::binary_search(masked, i)))
+      far->push_back(i);
+    if (distances[i] <= slack) continue;
+    outside.push_back(i);
+    if (!task.empty()) their_tasks.push_back(task[i]);
+  }
+  if (outside.empty() || !(model.learned.curves() || preprocessor.adds_inputs())) return outputs;
+  const Matrix<float> theirs = outputs_outside(model, tamed.select(outside), their_tasks, slack);
+  for (Index i = 0; i < theirs.rows(); ++i) std::ranges::copy(theirs.row(i), outputs.row(outside[i]).begin());
+  return outputs;
+}
+
+std::string far_rows_warning(Index count, const std::string& first) {
+  return fmt::format("{} far outside the range of the training rows, where answers are guesses: {}{}",
+                     count == 1 ? "1 row lies" : fmt::format("{} rows lie", count),
+                     count == 1 ? "" : "the first is ", first);
+}
+
+}  // namespace ilsvm

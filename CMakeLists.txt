@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ilsvm VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Regularised Bayesian inference and infinite latent SVMs")
+project(ilsvm VERSION 0.3.0 LANGUAGES C CXX DESCRIPTION "Regularised Bayesian inference and infinite latent SVMs")
 
 option(ILSVM_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(ILSVM_WERROR "Treat warnings as errors" OFF)

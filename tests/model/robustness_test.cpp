@@ -152,6 +152,25 @@ TEST_CASE("Wild inputs and targets are named by their rows, and the model's own 
   CHECK(far == std::vector<Index>{4});
 }
 
+TEST_CASE("Targets that stand apart are kept where an input or a task foretells them") {
+  const std::string cause = GENERATE("input", "sparse input", "task", "none");
+  CAPTURE(cause);
+  Sheet sheet(3, Problem::regression, 0);
+  for (Index i = 0; i < kAllRows; ++i) {
+    const bool off = i % 40 == 0;
+    sheet.y.values(i, 0) = off ? 0 : 30 + sheet.y.values(i, 0);
+    if (cause.ends_with("input")) sheet.x(i, 2) = off ? 1 : 0;
+    if (cause == "task") sheet.y.task.push_back(off ? 0 : 1);
+  }
+  sheet.y.tasks = cause == "task" ? 2 : 0;
+  Dataset data = sheet.part({0, kTrainingRows});
+  if (cause == "sparse input") data.rows = test::sparse_copy(test::dense_values(data.rows));
+  const auto is_wild = [](const std::string& text) { return text.starts_with("8 wild targets"); };
+  CHECK(std::ranges::any_of(test::warnings_of(data, {.model = {.type = ModelType::svm}}), is_wild) ==
+        (cause == "none"));
+  if (cause == "input") CHECK(sheet.test_score({}) > 0.95);
+}
+
 TEST_CASE("Tasks of two rows that agree lean on what all tasks share") {
   const Options options = GENERATE(from_range(test::every_learner()));
   CAPTURE(options.model.type, options.inference.method.value_or(Method::mean_field));

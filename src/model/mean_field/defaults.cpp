@@ -63,15 +63,14 @@ class Probe {
   const Options& options_;
 };
 
-/// Binary features describe only the part of X that is unlike Gaussian noise. That is a few bits of narrow
-/// inputs and little of sparse ones, and elsewhere it may miss what the labels depend on. So they stand alone
-/// only where a sample shows that they gain a fair share of what a linear classifier gains over a constant.
-bool features_suffice(const Training& training, const Options& options, std::vector<Index> labelled) {
+/// What binary features gain over a constant, as a share of what a linear classifier gains, on a sample. They
+/// describe only the part of X that is unlike Gaussian noise, which is a few bits of narrow inputs and little
+/// of sparse ones, so there the share is taken to be 0.
+double share_of_linear_gain(const Training& training, const Options& options, std::vector<Index> labelled) {
   constexpr Index kLeastRows = 200;
   constexpr Index kMostRows = 2000;
-  constexpr double kFairShare = 1.0 / 3;
   const Inputs& inputs = training.inputs;
-  if (inputs.sparse() || inputs.cols() < kManyInputs || std::ssize(labelled) < kLeastRows) return false;
+  if (inputs.sparse() || inputs.cols() < kManyInputs || std::ssize(labelled) < kLeastRows) return 0;
   Random(options.seed, "mean-field probe").shuffle(labelled);
   labelled.resize(std::min(std::ssize(labelled), kMostRows));
   const std::span<const Index> rows = labelled;
@@ -79,7 +78,7 @@ bool features_suffice(const Training& training, const Options& options, std::vec
   const Probe probe({training, rows.subspan(held_out)}, {training, rows.first(held_out)}, options);
   const double constant = probe.loss_of_constant();
   const double linear_gain = constant - probe.loss_of_inputs();
-  return linear_gain > 0 && constant - probe.loss_of_features() > kFairShare * linear_gain;
+  return linear_gain > 0 ? (constant - probe.loss_of_features()) / linear_gain : 0;
 }
 
 void choose_classifier(const Training& training, Options& options) {
@@ -88,9 +87,10 @@ void choose_classifier(const Training& training, Options& options) {
   ModelOptions& model = options.model;
   const bool decided =
       given.append_inputs && given.C && (*given.append_inputs || !given.truncation || given.prune);
-  model.append_inputs = !decided && !labelled.empty() && !features_suffice(training, options, labelled);
+  const double share = decided || labelled.empty() ? 1 : share_of_linear_gain(training, options, labelled);
+  model.append_inputs = given.append_inputs.value_or(share < 0.95);
   // The search knows nothing of labels, and could delete what the classifier has no other way to see.
-  model.prune = !*model.append_inputs || given.append_inputs != false;
+  model.prune = *model.append_inputs || share > 1.0 / 3;
   const Index appended = *model.append_inputs ? training.inputs.cols() : 0;
   if (given.C) return;
   if (appended >= kManyInputs) {

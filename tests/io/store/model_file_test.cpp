@@ -11,7 +11,7 @@
 namespace ilsvm {
 namespace {
 
-constexpr BundleFormat kPresentFormat{"model", 2};
+constexpr BundleFormat kPresentFormat{"model", 3};
 
 Dataset clusters_to_store() {
   const test::Scratch here;
@@ -61,15 +61,8 @@ TEST_CASE("no truncated or altered model file gives another model") {
   }
 }
 
-TEST_CASE("a model file has the lowest version that holds it") {
-  const auto version = [](double power) {
-    const Model model =
-        fit(test::blobs(30, 2, 2, 3), {.preprocess = {.power = power}, .model = {.type = ModelType::svm}})
-            .model;
-    return unpack_bundle(kPresentFormat, model_to_bytes(model), "").manifest.at("format_version").integer();
-  };
-  CHECK(version(1) == 1);
-  CHECK(version(0.5) == 2);
+TEST_CASE("a model file has the latest version") {
+  CHECK(unpack_bundle(kPresentFormat, small_model_bytes(), "").manifest.at("format_version").integer() == 3);
 }
 
 TEST_CASE("a model file that was edited, is newer or is something else is refused as such") {
@@ -79,7 +72,7 @@ TEST_CASE("a model file that was edited, is newer or is something else is refuse
   CHECK_THAT(INPUT_ERROR(model_from_bytes(write_zip(members), "m")), ContainsSubstring("m is damaged"));
 
   Bundle bundle = unpack_bundle(kPresentFormat, bytes, "");
-  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"model", 3}, {Value::map()}), "m")),
+  CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"model", 4}, {Value::map()}), "m")),
              ContainsSubstring("m is from a newer ilsvm"));
   CHECK_THAT(INPUT_ERROR(model_from_bytes(pack_bundle({"checkpoint", 1}, {Value::map()}), "m")),
              ContainsSubstring("m is not an ilsvm model"));

@@ -84,7 +84,8 @@ Bulk describe(ColumnSample sample, Tail& tail) {
   }
 
   // One code may fill a twentieth of all cells, also of a column that is mostly 0.
-  const Index codes = std::min(std::ranges::count(distances, std::ranges::max(distances)), sample.size() / 20);
+  const Index codes =
+      std::min(std::ranges::count(distances, std::ranges::max(distances)), sample.size() / 20);
   const Index last = count - 1 - std::min(count / 4, std::max({kFewWildValues, count / 20, codes}));
   const double reach = of_rank(distances, last);
   // Neighbouring extremes lie further apart in a heavy tail, and among few values. For a normal column the

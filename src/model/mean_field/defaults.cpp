@@ -36,7 +36,12 @@ class Probe {
       : kept_(std::move(kept)), held_out_(std::move(held_out)), options_(options) {}
 
   double loss_of_constant() const { return loss(inputs_only(kept_, false), inputs_only(held_out_, false)); }
-  double loss_of_inputs() const { return loss(inputs_only(kept_, true), inputs_only(held_out_, true)); }
+  /// Inputs outnumber features and overfit sooner, so they get a smaller C to choose as well.
+  double loss_of_inputs() const {
+    const Features kept = inputs_only(kept_, true);
+    const Features held_out = inputs_only(held_out_, true);
+    return std::min(loss(kept, held_out), loss(kept, held_out, 0.1));
+  }
 
   double loss_of_features() const {
     FactorModel model(kept_.inputs, input_moments(kept_.inputs), {});
@@ -50,8 +55,8 @@ class Probe {
     return {{.rows = rows.inputs.rows()}, with_inputs ? &rows.inputs : nullptr};
   }
 
-  double loss(const Features& kept, const Features& held_out) const {
-    SvmSolver solver(kept_.margin, {.C = default_cost(kept.rows(), kept.cols() - kept.latent.cols),
+  double loss(const Features& kept, const Features& held_out, double factor = 1) const {
+    SvmSolver solver(kept_.margin, {.C = factor * default_cost(kept.rows(), kept.cols() - kept.latent.cols),
                                     .common_variance = *options_.model.common_variance,
                                     .seed = options_.seed});
     const Classifier classifier = solver.solve(kept, {.gap = 0.05, .passes = 20}).classifier;
@@ -88,7 +93,7 @@ void choose_classifier(const Training& training, Options& options) {
   const bool decided =
       given.append_inputs && given.C && (*given.append_inputs || !given.truncation || given.prune);
   const double share = decided || labelled.empty() ? 1 : share_of_linear_gain(training, options, labelled);
-  model.append_inputs = given.append_inputs.value_or(share < 0.95);
+  model.append_inputs = given.append_inputs.value_or(share < 1);
   // The search knows nothing of labels, and could delete what the classifier has no other way to see.
   model.prune = *model.append_inputs || share > 1.0 / 3;
   const Index appended = *model.append_inputs ? training.inputs.cols() : 0;

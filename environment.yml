@@ -13,6 +13,7 @@ dependencies:
   - eigen=3.4
   - fast_float
   - fmt=9
+  - hdf5
   - icu
   - libarchive
   - libboost-headers

@@ -28,6 +28,13 @@ struct FileLayout {
   std::string encoding;
   std::vector<std::string> missing;  ///< the words that mark a missing value
   std::string inputs;                ///< the array of a MAT or .npz file that held the inputs
+  bool unquoted = false;             ///< quotes were read as any other letter
+  /// What a CSV file's first column held: count, whole, fraction or word. It shows up an added index.
+  std::string first_column;
+  /// Of `index_rows` rows of a LIBSVM file, how many used each of the first inputs, and then the last. It
+  /// shows up a file whose indices count from another number.
+  std::vector<Index> index_uses;
+  Index index_rows = 0;
 
   bool operator==(const FileLayout&) const = default;
 };

@@ -87,7 +87,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
         """Changes nothing in the estimator unless the fit succeeds."""
-        options = to_options(self)
+        options = to_options(self, answers.labels if answers and answers.flat else None)
         rows, inputs = read_training_rows(X, options.threads)
         tasks, task_names = training_tasks(task)
         answers = answers or Answers(np.empty((rows.rows, 0)), {})
@@ -95,6 +95,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
         result = _core.fit(data, options)
         self._adopt(result["model"], answers)
+        if column_names(X) is None:  # for scikit-learn, only text names a feature
+            self._note_features(None, self._reader.width)
         self.trace_: dict[str, NDArray[Any]] = result["trace"]
         self.n_iter_: int = len(self.trace_["iteration"])
         self.n_active_features_: int = result["active_features"]

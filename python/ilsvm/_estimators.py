@@ -7,14 +7,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.metaestimators import available_if
 
 from . import _core
 from ._base import Auto, Estimator, SupervisedEstimator
 from ._names import values_of
 from ._settings import describe_parameters, setting, to_options
-from ._targets import Answers, class_answers, regression_answers
+from ._targets import Answers, accuracy_of_known, class_answers, r2_of_known, regression_answers
 
 Class = TypeVar("Class", bound=type)
 AnyClassifier = TypeVar("AnyClassifier", bound="ILSVMClassifier")
@@ -71,7 +70,7 @@ class ILSVMClassifier(ClassifierMixin, SupervisedEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> float:
         """The share of rows that are answered rightly. With labels, a row counts only if all are right."""
-        return float(accuracy_score(y, self.predict(X, task), sample_weight=sample_weight))
+        return accuracy_of_known(y, self.predict(X, task), sample_weight)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -110,7 +109,7 @@ class ILSVMRegressor(RegressorMixin, SupervisedEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> float:
         """The coefficient of determination."""
-        return float(r2_score(y, self.predict(X, task), sample_weight=sample_weight))
+        return r2_of_known(y, self.predict(X, task), sample_weight)
 
     def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
         super()._adopt(model, answers)

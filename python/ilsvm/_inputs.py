@@ -1,6 +1,7 @@
 """X as the library's rows: arrays, sparse matrices and frames."""
 
 from collections import Counter
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.utils import check_array
 
 from . import _core
 from ._messages import warn
-from ._names import names_of
+from ._names import names_of, spelled_numbers
 
 # The `schema` of a model file.
 Schema = dict[str, Any]
@@ -18,21 +19,34 @@ Schema = dict[str, Any]
 
 def column_names(X: Any) -> list[str] | None:
     """The names of a frame's columns, if they are all text."""
-    if not hasattr(X, "columns"):
+    return _spelled_names(X) if all(isinstance(name, str) for name in getattr(X, "columns", [])) else None
+
+
+def _spelled_names(X: Any) -> list[str] | None:
+    """The names of a frame's columns as a file's header has them, if they are text or numbers."""
+    if not hasattr(X, "columns") or not all(isinstance(name, str | Integral | float) for name in X.columns):
         return None
-    names = list(X.columns)
-    if not all(isinstance(name, str) for name in names):
-        return None
+    names = names_of(list(X.columns))
     if len(set(names)) < len(names):
         raise ValueError(f"two columns are named {Counter(names).most_common(1)[0][0]!r}; rename one")
     return names
 
 
+def _kind(dtype: Any) -> str:
+    """NumPy's letter for the type of a column, also for those of polars."""
+    if not hasattr(dtype, "is_temporal"):
+        return str(getattr(dtype, "kind", ""))
+    return "M" if dtype.is_temporal() else "f" if dtype.is_numeric() else "O"
+
+
+def _column_types(X: Any) -> list[Any]:
+    return list(X.dtypes) if hasattr(X, "columns") and hasattr(X, "dtypes") else []
+
+
 def read_training_rows(X: Any, threads: int | None) -> tuple[_core.Rows, Schema]:
     """The rows, and the part of a schema by which later rows are read alike."""
-    names = column_names(X)
-    is_pandas = hasattr(X, "columns") and hasattr(X, "iloc")
-    worded = {j for j, dtype in enumerate(X.dtypes) if dtype.kind in "ObU"} if is_pandas else set()
+    names = _spelled_names(X)
+    worded = {j for j, dtype in enumerate(_column_types(X)) if _kind(dtype) in ("O", "b", "U")}
     numbers = _numbers(X, worded)
     is_double = isinstance(numbers, np.ndarray) and numbers.dtype == np.float64
     origins = _core.find_origins(numbers) if is_double else []
@@ -72,18 +86,35 @@ class RowReader:
         if sparse.issparse(X) and (self.worded or self.origins):
             X = X.toarray()
         if not self.worded:
-            return _rows(self._check_width(_numbers(X, self.worded)), self.origins, threads)
+            return _rows(self._check_width(self._numbers(X)), self.origins, threads)
         if not hasattr(X, "columns"):
             X = check_array(np.asarray(X, dtype=object), dtype=None, ensure_all_finite=False)
-        numbers = _rows(_numbers(self._check_width(X), self.worded), self.origins, threads)
+        numbers = _rows(self._numbers(self._check_width(X)), self.origins, threads)
         return _encode(X, numbers, self.schema["columns"], self.worded, self.schema)[0]
 
     def _named_columns(self, X: Any) -> Any:
-        if self.names is None or (given := column_names(X)) is None or given == self.names:
+        if self.names is None or (given := _spelled_names(X)) is None or given == self.names:
             return X
-        if absent := sorted(set(self.names).difference(given)):
-            raise ValueError(f"X lacks {len(absent)} of the model's input columns: {', '.join(absent[:10])}")
-        return X[self.names]
+        places = {name: j for j, name in enumerate(given)}
+        if not (absent := sorted(set(self.names).difference(places))):
+            return _take(X, [places[name] for name in self.names])
+        # 0, 1, 2, ... are the names that pandas gives to an array's columns, which have none.
+        unnamed = [str(j) for j in range(self.width)]
+        if given == unnamed or (self.names == unnamed and len(absent) == self.width):
+            return X
+        raise ValueError(f"X lacks {len(absent)} of the model's input columns: {', '.join(absent[:10])}")
+
+    def _numbers(self, X: Any) -> Any:
+        """With NaN for the numbers that marked a missing value in the training file."""
+        numbers = _numbers(X, self.worded)
+        layout = self.schema["layout"]
+        marks = [mark for mark in spelled_numbers(layout["missing"]) if mark or layout["format"] != "libsvm"]
+        if not marks:
+            return numbers
+        numbers = numbers.astype(np.result_type(numbers.dtype, np.float32))
+        values = numbers.data if sparse.issparse(numbers) else numbers
+        values[np.isin(values, np.array(marks, dtype=values.dtype))] = np.nan
+        return numbers
 
     def _check_width(self, X: Any) -> Any:
         if X.shape[1] != self.width:
@@ -115,8 +146,7 @@ def _numbers(X: Any, worded: set[int]) -> Any:
 
 
 def _refuse_dates(X: Any) -> None:
-    dtypes = X.dtypes if hasattr(X, "columns") and hasattr(X, "dtypes") else [getattr(X, "dtype", None)]
-    if any(getattr(dtype, "kind", None) in ("m", "M") for dtype in dtypes):
+    if any(_kind(dtype) in ("m", "M") for dtype in _column_types(X) or [getattr(X, "dtype", None)]):
         raise ValueError("X holds dates or durations; turn them into numbers")
 
 
@@ -149,7 +179,7 @@ def _encode(
     for j, column in enumerate(columns):
         cells = _take(X, j) if j in worded else None
         words = None if cells is None else names_of(cells)
-        declared = cells is not None and str(cells.dtype) == "category"
+        declared = cells is not None and str(cells.dtype).startswith(("category", "Categorical", "Enum"))
         described.append((column["name"], column.get("origin", 0), words, declared))
     rows, schema, warnings = _core.encode_frame(numbers, described, schema)
     warn(warnings)

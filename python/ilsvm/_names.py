@@ -1,5 +1,6 @@
 """The library knows classes, tasks and categories by name. These turn Python's values into names and back."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,15 @@ def name_of(value: object) -> str:
 
 def names_of(values: Any) -> list[str]:
     return [name_of(value) for value in np.asarray(values, dtype=object).tolist()]
+
+
+def spelled_numbers(names: list[str]) -> list[float]:
+    """Those of the names that spell finite numbers."""
+    numbers = []
+    for name in names:
+        with suppress(ValueError):
+            numbers.append(float(name))
+    return [number for number in numbers if np.isfinite(number)]
 
 
 def values_of(names: list[str]) -> NDArray[Any]:

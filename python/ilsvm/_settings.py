@@ -21,8 +21,9 @@ def keys_of(estimator: Any) -> dict[str, str]:
     return {field.name: field.metadata["key"] for field in dataclasses.fields(estimator) if field.metadata}
 
 
-def to_options(estimator: Any) -> _core.Options:
-    named = {key: _config_value(key, getattr(estimator, name)) for name, key in keys_of(estimator).items()}
+def to_options(estimator: Any, classes: Any = None) -> _core.Options:
+    keys = keys_of(estimator)
+    named = {key: _config_value(key, getattr(estimator, name), classes) for name, key in keys.items()}
     if not isinstance(estimator.options, dict | None):
         raise TypeError(f"options must be a dict of config keys, not {estimator.options!r}")
     given = {key: value for key, value in named.items() if value is not None}
@@ -54,11 +55,12 @@ def describe_parameters(kind: type) -> str:
     return "\n".join([*lines, "options : dict", "    Any other keys of a fit, which `ilsvm keys` lists."])
 
 
-def _config_value(key: str, value: Any) -> Any:
+def _config_value(key: str, value: Any, classes: Any) -> Any:
     if key == "threads":
         return thread_limit(value)
     if key == "seed" and isinstance(value, np.random.RandomState):
         return value.randint(np.iinfo(np.int32).max)
     if key == "model.class_weights" and isinstance(value, dict):
-        return {name_of(label): weight for label, weight in value.items()}
+        equal = {} if classes is None else {label: label for label in classes.tolist()}  # True for 1
+        return {name_of(equal.get(label, label)): weight for label, weight in value.items()}
     return value

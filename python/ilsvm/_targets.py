@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils import check_array, column_or_1d
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
@@ -42,6 +43,37 @@ def regression_answers(y: Any) -> Answers:
     values = check_array(y, dtype=np.float64, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y")
     schema = {"problem": "regression", "targets": _target_names(y)}
     return Answers(values.reshape(len(values), -1), schema, flat=values.ndim == 1)
+
+
+def accuracy_of_known(y: Any, predicted: NDArray[Any], sample_weight: Any) -> float:
+    """Over the rows that have an answer. With labels, a row is right if all its known ones are."""
+    answers = class_answers(y)
+    assert answers.labels is not None
+    known = ~np.isnan(answers.values)
+    rows, weights = _known_rows(known.any(axis=1), predicted, sample_weight)
+    if answers.flat:
+        truth = answers.labels[answers.values[rows, 0].astype(np.intp)]
+    else:
+        truth = np.where(known, answers.values, predicted)[rows]
+    return float(accuracy_score(truth, predicted[rows], sample_weight=weights))
+
+
+def r2_of_known(y: Any, predicted: NDArray[np.float64], sample_weight: Any) -> float:
+    """The mean over the targets, each on the rows that have an answer for it."""
+    scores = []
+    for truth, guess in zip(
+        regression_answers(y).values.T, predicted.reshape(len(predicted), -1).T, strict=True
+    ):
+        rows, weights = _known_rows(~np.isnan(truth), guess, sample_weight)
+        scores.append(r2_score(truth[rows], guess[rows], sample_weight=weights))
+    return float(np.mean(scores))
+
+
+def _known_rows(known: Any, predicted: NDArray[Any], sample_weight: Any) -> tuple[Any, Any]:
+    check_consistent_length(known, predicted, sample_weight)
+    if not known.any():
+        raise ValueError("y has no answer to score against")
+    return known, None if sample_weight is None else np.asarray(sample_weight)[known]
 
 
 def row_weights(sample_weight: Any) -> list[float]:

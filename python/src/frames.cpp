@@ -43,6 +43,7 @@ nb::tuple encode_frame(const Rows& numbers, const std::vector<FrameColumn>& colu
   ReadReport report;
   Rows rows = without_gil([&] {
     Table table = to_table(numbers, columns);
+    table.later = !training;
     if (training) schema = infer_schema(table, {}, report);
     TableEncoder encoder(schema, report);
     Rows encoded = encoder.inputs(table);
@@ -53,7 +54,9 @@ nb::tuple encode_frame(const Rows& numbers, const std::vector<FrameColumn>& colu
 }
 
 std::vector<std::int32_t> match_words(const Words& words, const Words& names) {
-  return match_cells(to_cells(words), NameIndex(names));
+  const Cells cells = to_cells(words);
+  refuse_recoded({.source = "X", .later = true}, {.name = "task", .role = Role::task}, cells, names);
+  return match_cells(cells, NameIndex(names));
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_display.hpp"
@@ -39,12 +42,24 @@ ExitStatus fetch_named_data_set(const Arguments& arguments) {
   return kDone;
 }
 
+/// Whether the key says how the training file is read, as opposed to which files and rows a run uses.
+bool shapes_description(const std::string& key) {
+  constexpr std::array<std::string_view, 11> kForRuns{
+      "data.name",          "data.train",        "data.test",          "data.unlabeled",
+      "data.test_labels",   "data.split",        "data.holdout",       "data.train_share",
+      "data.labeled_share", "data.labeled_rows", "data.keep_unlabeled"};
+  return key.starts_with("data") && std::ranges::count(kForRuns, key) == 0;
+}
+
 ExitStatus describe_data_file(const Arguments& arguments) {
   Config config;
   for (const std::string& assignment : arguments.values("KEY=VALUE")) {
     const Setting setting = parse_setting(assignment);
     config.set(setting.name, setting.value);
+    if (!shapes_description(setting.name))
+      warn(setting.name + " has no effect here: this command only reads FILE");
   }
+  config.data.name.clear();
   const std::string& file = arguments.value("FILE");
   std::error_code error;
   if (!std::filesystem::is_regular_file(file, error) &&

@@ -13,9 +13,10 @@ struct NumberColumns {
 };
 
 void print_predictions(const Schema& schema, const Matrix<double>& answers,
-                       const std::vector<NumberColumns>& extras, bool with_header) {
+                       const std::vector<NumberColumns>& extras, bool with_header, bool verbatim) {
   if (with_header) {
     CsvWriter header;
+    header.set_verbatim(verbatim);
     write_answer_headings(header, schema, answers.cols());
     for (const auto& [prefix, values] : extras) {
       for (Index j = 0; j < values.cols(); ++j) header.text(prefix + output_name(schema, j));
@@ -24,6 +25,7 @@ void print_predictions(const Schema& schema, const Matrix<double>& answers,
     print(header.take());
   }
   const auto write_row = [&](CsvWriter& csv, Index i) {
+    csv.set_verbatim(verbatim);
     write_answers(csv, schema, answers.row(i));
     for (const NumberColumns& extra : extras) {
       for (const double value : extra.values.row(i)) csv.number(value);
@@ -40,7 +42,8 @@ ExitStatus run_predict(const Arguments& arguments) {
     std::vector<NumberColumns> extras;
     if (arguments.has("--scores")) extras.push_back({"score_", scores});
     if (arguments.has("--probabilities")) extras.push_back({"probability_", model.probabilities(scores)});
-    print_predictions(model.schema(), model.decide(scores), extras, chunk.rows_before == 0);
+    print_predictions(model.schema(), model.decide(scores), extras, chunk.rows_before == 0,
+                      arguments.has("--verbatim"));
   });
   return kDone;
 }
@@ -52,9 +55,12 @@ const Registration kPredict({
     .parameters = model_and_data_parameters(
         {{"--scores", "Add the score of each class, label or target", Parameter::Count::flag},
          {"--probabilities", "Add calibrated probabilities; train with model.probabilities=true",
+          Parameter::Count::flag},
+         {"--verbatim", "Write labels exactly as they are, for a program and not for a spreadsheet",
           Parameter::Count::flag}}),
     .details =
         R"(Prints a header, then one row for each row of DATA, with your own label names. DATA needs no target.
+A label that a spreadsheet would run as a formula, such as +ve, gets a leading apostrophe unless you add --verbatim.
 
 Example:
   ilsvm predict runs/iris/model.ilsvm new.csv --scores > answers.csv)",

@@ -6,6 +6,7 @@
 
 #include "io/catalogue/catalogue.hpp"
 #include "io/formats/format.hpp"
+#include "io/formats/idle_keys.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"
@@ -64,6 +65,9 @@ std::string describe_data(const DataOptions& given, const DownloadProgress& prog
   ReadReport report;
   Table table = read_table({options.train, options.train_labels, options, nullptr, Need::if_named, report});
   const Schema schema = infer_schema(table, options, report);
+  DataOptions for_training = given;
+  for_training.test_labels.clear();
+  warn_of_idle_keys(for_training, report);
 
   std::string text =
       fmt::format("{}: {}, {}, {}{}\n\n{:<26} {:<8} {:>7}  values\n", table.source, schema.layout.format,

@@ -6,8 +6,10 @@ find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
-target_include_directories(ilsvm_dependencies SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE_DIR} ${MATIO_INCLUDE_DIR})
-target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc pugixml::pugixml Threads::Threads ZLIB::ZLIB ${MATIO_LIBRARY})
+find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(HDF5_LIBRARY NAMES hdf5 hdf5_serial NAMES_PER_DIR REQUIRED)
+target_include_directories(ilsvm_dependencies SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE_DIR} ${MATIO_INCLUDE_DIR} ${HDF5_INCLUDE_DIR})
+target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc pugixml::pugixml Threads::Threads ZLIB::ZLIB ${MATIO_LIBRARY} ${HDF5_LIBRARY})
 
 # The catalogue is built into the library, so that an installed program needs no path to find it.
 file(GLOB catalogue_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/*.yaml)

@@ -9,6 +9,7 @@
 #include "io/formats/arrays/array.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/formats/format.hpp"
+#include "io/formats/idle_keys.hpp"
 #include "io/formats/number.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
@@ -159,6 +160,7 @@ LoadedData load_data(const DataOptions& options, const DownloadProgress& progres
     record_file(data, path);
   }
   for (const std::filesystem::path& path : data.report.side_files) record_file(data, path);
+  warn_of_idle_keys(options, data.report);
   if (!options.name.empty()) verify_data_set(options.name, data.files);
   return data;
 }
@@ -171,9 +173,9 @@ bool same_files(DataOptions first, const DataOptions& second) {
 ReadReport stream_data(const StreamRequest& request, const Schema& schema,
                        const std::function<void(const Rows&, const Targets&)>& consume) {
   ReadReport report;
-  const std::unique_ptr<TableReader> reader =
-      open_table({request.path, request.options.test_labels, request.options, &schema,
-                  request.targets ? Need::always : Need::never, report});
+  const std::unique_ptr<TableReader> reader = open_table(
+      {request.path, request.options.test_labels, request.options, &schema,
+       request.targets ? Need::always : Need::never, report, nullptr, /*blank_rows=*/!request.targets});
   TableEncoder encoder(schema, report);
   for (Table& table = reader->table(); reader->read(); table.clear_rows()) {
     if (table.rows == 0) continue;
@@ -181,6 +183,7 @@ ReadReport stream_data(const StreamRequest& request, const Schema& schema,
     hand_over(encoder.inputs(table), targets, consume);
   }
   encoder.finish(request.path.string(), false);
+  warn_of_idle_keys(request.options, report);
   return report;
 }
 

@@ -16,17 +16,18 @@ std::vector<Key> data_keys(DataOptions& options) {
        {.zero_name = kNoTest}},
       {"data.unlabeled", &options.unlabeled, "A file of further training rows, whose targets are not read."},
       {"data.train_labels", &options.train_labels,
-       "A file with the targets of IDX, NumPy or MAT training rows, or the XML file that names the labels of "
-       "an ARFF file."},
-      {"data.test_labels", &options.test_labels, "A file with the targets of IDX, NumPy or MAT test rows."},
+       "A file with the targets of CSV, IDX, NumPy or MAT training rows, in their order; or the XML file "
+       "that names the labels of an ARFF file."},
+      {"data.test_labels", &options.test_labels,
+       "A file with the targets of CSV, IDX, NumPy or MAT test rows."},
       {"data.target", &options.target,
        "The column or columns to predict: names, patterns such as `tag_*`, or numbers from 1 (-1 is the "
-       "last). In a MAT or .npz file, an array. Required for CSV."},
+       "last). In a MAT or .npz file, an array. A CSV file needs this or `data.train_labels`."},
       {"data.task", &options.task, "The column or array that names each row's task."},
       {"data.weight", &options.weight, "The column or array that gives each row's weight in the loss."},
       {"data.inputs", &options.inputs, "The array of a MAT or .npz file that holds the inputs."},
       {"data.problem", choice(options.problem, {"multiclass", "multilabel", "regression", "unsupervised"}),
-       "What the targets are. `auto` reads text and a few distinct whole numbers as classes, several yes/no "
+       "What the targets are. `auto` reads text and a short run of whole numbers as classes, several yes/no "
        "columns as labels, and fractions as regression."},
       {"data.ignore", &options.ignore, "Columns to leave out."},
       {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
@@ -36,12 +37,19 @@ std::vector<Key> data_keys(DataOptions& options) {
       {"data.delimiter", choice(options.delimiter, {"comma", "semicolon", "tab", "bar", "space"}),
        "What separates the cells of a CSV file."},
       {"data.decimal", choice(options.decimal, {"point", "comma"}), "The decimal mark of a CSV file."},
+      {"data.quote", choice(options.quote, {"double", "single", "none"}),
+       "The quotes around cells of a CSV file. With `none`, a quote is a letter like any other."},
+      {"data.first_index",
+       &options.first_index,
+       "The number from which a LIBSVM file counts its features. `auto` follows scikit-learn's comment, or "
+       "else the training file, which counts from 0 if it uses index 0.",
+       {.most = 1}},
       {"data.encoding", &options.encoding,
        "The encoding of text files, such as `windows-1252`. `auto` is UTF-8, or what a byte-order mark "
        "says."},
       {"data.missing", &options.missing,
-       "Words that mark a missing value in a CSV file, as written or in lower case. An empty cell always "
-       "does."},
+       "Words, as written or in lower case, and numbers that mark a missing value. An empty cell always "
+       "does. The default list is for CSV files only."},
       {"data.split",
        &sampling.split,
        "Which published split to use, for a data set that has several.",

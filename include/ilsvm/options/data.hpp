@@ -17,6 +17,7 @@ inline constexpr std::array<std::string_view, 8> kFormatNames{"csv", "tsv", "lib
 
 enum class Delimiter { comma, semicolon, tab, bar, space };
 enum class Decimal { point, comma };
+enum class Quote { double_quote, single_quote, none };
 
 /// The value of data.test that trains on every row. It is a word, not a path.
 inline constexpr std::string_view kNoTest = "none";
@@ -56,6 +57,8 @@ struct DataOptions {
   std::optional<Decimal> decimal;
   std::optional<std::string> encoding;
   std::vector<std::string> missing{"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "?"};
+  std::optional<Quote> quote;
+  std::optional<Index> first_index;
 
   SamplingOptions sampling;
 

@@ -75,6 +75,8 @@ bool ByteSource::next_entry() {
     ended_ = status == ARCHIVE_EOF;
     if (ended_) return false;
     if (status < ARCHIVE_WARN) fail();
+    if (archive_entry_is_encrypted(entry) != 0)
+      throw InputError(path_ + " is encrypted; unpack it with its password first");
     const char* name = archive_entry_pathname(entry);
     entry_name_ = name != nullptr ? name : "";
   } while (is_archive_clutter(entry, entry_name_));

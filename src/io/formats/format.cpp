@@ -7,6 +7,7 @@
 #include "io/formats/arrays/array_choice.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/number.hpp"
+#include "io/formats/text/libsvm_indices.hpp"
 #include "io/formats/text/text_reader.hpp"
 
 namespace ilsvm {
@@ -18,21 +19,19 @@ std::optional<Format> format_named(std::string_view name) {
   return static_cast<Format>(found - kFormatNames.begin());
 }
 
-bool is_array_format(Format format) {
-  return format == Format::idx || format == Format::mat || format == Format::npy || format == Format::npz;
-}
-
 /// For names such as iris.data and a9a.t.
 Format format_of_text(std::string_view text) {
   for (Index lines = 0; !text.empty() && lines < 1000; ++lines, text.remove_prefix(text.find('\n') + 1)) {
     std::string_view line = unpadded(text.substr(0, text.find('\n')));
     if (line.empty() || line[0] == '%' || line[0] == '#' || as_number(line)) continue;
+    if (lines == 0 && counted_rows(line)) continue;
     if (folded(line.substr(0, 9)) == "@relation") return Format::arff;
     line = unpadded(line.substr(0, line.find('#')));
-    const std::string_view last = line.substr(line.find_last_of(" \t") + 1);
-    const std::size_t colon = last.find(':');
-    const bool pair = colon != std::string_view::npos && as_whole_number(last.substr(0, colon)) &&
-                      as_number(last.substr(colon + 1));
+    const std::size_t colon = line.rfind(':');
+    const std::string_view before = line.substr(0, colon);
+    const bool pair = colon != std::string_view::npos &&
+                      as_whole_number(before.substr(before.find_last_of(" \t") + 1)) &&
+                      as_number(unpadded(line.substr(colon + 1)));
     const std::string_view start = line.substr(0, line.find(':'));
     return pair && start.find_first_not_of("0123456789+-.,eE \tqid") == std::string_view::npos
                ? Format::libsvm
@@ -42,6 +41,10 @@ Format format_of_text(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_array_format(Format format) {
+  return format == Format::idx || format == Format::mat || format == Format::npy || format == Format::npz;
+}
 
 std::optional<Format> format_of_name(const std::filesystem::path& path) {
   std::filesystem::path name = folded(path.filename().string());
@@ -76,10 +79,11 @@ std::unique_ptr<TableReader> open_table(const ReadRequest& request) {
     TextSource text(std::move(bytes), encoding);
     if (!format) format = format_of_text(text.peek());
     if (format == Format::tsv) format = Format::csv;
-    if (format != Format::arff && !request.labels.empty()) {
+    if (!text.has_byte_order_mark()) request.report.used_keys.insert("data.encoding");
+    if (format == Format::libsvm && !request.labels.empty()) {
       throw InputError(
           request.path.string() +
-          " is a text file, whose targets must be among its own columns and not in a file of labels");
+          " is a LIBSVM file, whose targets start its rows and cannot come from a file of labels");
     }
     const auto open = format == Format::csv ? open_csv : format == Format::arff ? open_arff : open_libsvm;
     reader = open(request, std::move(text));

@@ -8,6 +8,8 @@
 
 namespace ilsvm {
 
+bool is_array_format(Format format);
+
 /// By the extension, below any of compression.
 std::optional<Format> format_of_name(const std::filesystem::path& path);
 

@@ -6,6 +6,7 @@
 #include <unicode/ustring.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/formats/number.hpp"
 
@@ -19,6 +20,22 @@ icu::UnicodeString to_unicode(std::string_view text) {
 std::string to_utf8(const icu::UnicodeString& text) {
   std::string bytes;
   return text.toUTF8String(bytes);
+}
+
+/// The one name that says no and the one that says yes. Among other names, N, T and 1 are mere codes.
+std::array<Index, 2> find_truths(std::span<const std::string> names) {
+  constexpr std::array kNeither{NameIndex::kAbsent, NameIndex::kAbsent};
+  constexpr std::size_t kMostAnswers = 8;
+  if (names.size() > kMostAnswers) return kNeither;
+  std::array truths = kNeither;
+  for (Index i = 0; i < std::ssize(names); ++i) {
+    const std::optional<bool> truth = as_truth(names[i]);
+    if (!truth) continue;
+    const bool code = names[i].size() == 1 || as_number(names[i]);
+    if (std::exchange(truths[*truth ? 1 : 0], i) != NameIndex::kAbsent || (code && names.size() > 2))
+      return kNeither;
+  }
+  return names.size() == 1 || std::ranges::count(truths, NameIndex::kAbsent) == 0 ? truths : kNeither;
 }
 
 }  // namespace
@@ -61,6 +78,15 @@ bool is_utf8(std::string_view text) {
   return status != U_INVALID_CHAR_FOUND;
 }
 
+std::optional<bool> as_truth(std::string_view text) {
+  if (const std::optional<double> number = as_number(text))
+    return *number == 0 || std::abs(*number) == 1 ? std::optional(*number == 1) : std::nullopt;
+  const std::string word = folded(text);
+  if (word == "true" || word == "t" || word == "yes" || word == "y") return true;
+  if (word == "false" || word == "f" || word == "no" || word == "n") return false;
+  return std::nullopt;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   icu::UnicodeString shown = to_unicode(text.substr(0, kLongest));
@@ -87,12 +113,13 @@ std::vector<std::string> numbered_names(Index count) {
   return names;
 }
 
-NameIndex::NameIndex(std::span<const std::string> names) {
+NameIndex::NameIndex(std::span<const std::string> names) : truths_(find_truths(names)) {
   for (Index i = 0; i < std::ssize(names); ++i) {
     exact_.emplace(names[i], i);
     const auto [place, fresh] = folded_.emplace(match_key(names[i]), i);
     if (!fresh) place->second = kAbsent;
-    if (const auto number = as_number(names[i]); number && !std::isnan(*number)) numbers_.emplace(*number, i);
+    const std::optional<double> number = as_number(names[i]);
+    if (number && !std::isnan(*number) && !numbers_.emplace(*number, i).second) numbers_[*number] = kAbsent;
   }
 }
 
@@ -105,6 +132,14 @@ Index NameIndex::find(const std::string& name) const {
 Index NameIndex::find_number(double number) const {
   const auto found = std::isnan(number) ? numbers_.end() : numbers_.find(number);
   return found != numbers_.end() ? found->second : kAbsent;
+}
+
+Index NameIndex::find_truth(std::string_view text) const {
+  if (std::ranges::max(truths_) == kAbsent) return kAbsent;
+  const std::optional<bool> truth = as_truth(text);
+  const Index found = truth ? truths_[*truth ? 1 : 0] : kAbsent;
+  const auto is_found = [&](const auto& number) { return number.second == found; };
+  return as_number(text) && std::ranges::any_of(numbers_, is_found) ? kAbsent : found;
 }
 
 }  // namespace ilsvm

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +21,8 @@ std::string folded(std::string_view text);
 /// folded(), without a full stop at the end.
 std::string match_key(std::string_view text);
 bool is_utf8(std::string_view text);
+/// 1, true and yes are on; 0, -1, false and no are off.
+std::optional<bool> as_truth(std::string_view text);
 
 /// In quotes, shortened and safe to print.
 std::string in_quotes(std::string_view text);
@@ -39,11 +43,15 @@ class NameIndex {
   Index find(const std::string& name) const;
   /// Finds a name that spells this number, so that 1, 1.0 and +1 match.
   Index find_number(double number) const;
+  /// Among names that say yes and no, finds the one that says what `text` does: True for 1 or yes. One number
+  /// never stands for another.
+  Index find_truth(std::string_view text) const;
 
  private:
   std::unordered_map<std::string, Index> exact_;
   std::unordered_map<std::string, Index> folded_;  // kAbsent where several names fold alike
-  std::map<double, Index> numbers_;
+  std::map<double, Index> numbers_;                // likewise
+  std::array<Index, 2> truths_{kAbsent, kAbsent};  // no, yes
 };
 
 }  // namespace ilsvm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct ReadReport {
   /// Class number schema.classes.size() + i is unseen_classes[i].
   std::vector<std::string> unseen_classes;
   std::vector<std::filesystem::path> side_files;  ///< files of labels that were read beside the main one
+  std::set<std::string> used_keys;  ///< those of the keys for some formats only that a reader followed
 };
 
 }  // namespace ilsvm

@@ -41,7 +41,7 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
   // Semicolons and tabs separate cells in some spreadsheets.
   const bool quoted = cell.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) text_ += '"';
-  if (looks_like_formula(cell)) text_ += '\'';
+  if (!verbatim_ && looks_like_formula(cell)) text_ += '\'';
   for (const char letter : cell) text_.append(letter == '"' ? 2 : 1, letter);
   if (quoted) text_ += '"';
   return *this;

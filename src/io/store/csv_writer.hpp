@@ -20,6 +20,8 @@ class CsvWriter {
   CsvWriter& number(double cell);
   CsvWriter& number(float cell);
   void end_row();
+  /// From now on text gets no apostrophe, for output that a program will read.
+  void set_verbatim(bool verbatim) { verbatim_ = verbatim; }
 
   /// What was written since the last call.
   std::string take() { return std::exchange(text_, {}); }
@@ -29,6 +31,7 @@ class CsvWriter {
 
   std::string text_;
   std::size_t cells_in_row_ = 0;
+  bool verbatim_ = false;
 };
 
 /// The text of `rows` rows, in consecutive pieces, written on all threads. `write` gives one row's cells.

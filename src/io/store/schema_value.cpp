@@ -52,6 +52,15 @@ std::vector<Key> schema_keys(Schema& schema) {
       {"layout.encoding", &layout.encoding},
       {"layout.missing", &layout.missing},
       {"layout.inputs", &layout.inputs},
+      {"layout.unquoted", &layout.unquoted},
+      {"layout.first_column", &layout.first_column},
+      {"layout.index_uses", Structured{.get = [&layout] { return Value::list_of(layout.index_uses); },
+                                       .set =
+                                           [&layout](const Value& list) {
+                                             for (const Value& uses : list.items())
+                                               layout.index_uses.push_back(uses.integer());
+                                           }}},
+      {"layout.index_rows", &layout.index_rows},
   };
 }
 

@@ -33,9 +33,13 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
   return "\x93NUMPY" + std::string{1, 0, static_cast<char>(header.size()), 0} + header + values;
 }
 
-std::string zipped(const Entries& entries) {
+std::string zipped(const Entries& entries, const char* password) {
   archive* writer = archive_write_new();
   archive_write_set_format_zip(writer);
+  if (password != nullptr) {
+    archive_write_set_options(writer, "zip:encryption=traditional");
+    archive_write_set_passphrase(writer, password);
+  }
   // In this locale, names are marked as UTF-8, as Python and macOS mark them.
   static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const locale_t before = uselocale(kUtf8);

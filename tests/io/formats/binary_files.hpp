@@ -18,7 +18,7 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
 
 using Entries = std::vector<std::pair<std::string, std::string>>;
 
-std::string zipped(const Entries& entries);
+std::string zipped(const Entries& entries, const char* password = nullptr);
 /// `filter` is libarchive's name for the compression.
 std::string compressed(const std::string& filter, const std::string& bytes);
 

@@ -32,7 +32,7 @@ struct DataFiles : Scratch {
   /// A CSV file whose target is y, unless the options name another.
   LoadedData csv(std::string_view contents, DataOptions options = {}) const;
   Streamed stream(const std::string& name, std::string_view contents, const LoadedData& trained,
-                  bool targets = false) const;
+                  bool targets = false, const DataOptions& options = {}) const;
 
   const std::filesystem::path folder = path();
 };

@@ -17,9 +17,10 @@ TEST_CASE_METHOD(DataFiles, "the first index is decided once, at training") {
   CHECK(stream("new.svm", "1 1:5\n", from_zero).rows == "0 5 0");
   const LoadedData from_one = load("data.svm", "1 1:1 3:3\n2 2:1\n");
   CHECK(stream("new", "1:5\n", from_one).rows == "5 0 0");
-  const Streamed wider = stream("new.svm", "1 0:4 2:5 9:1\n2 3:1\n", from_one);
+  const Streamed wider = stream("new.svm", "1 2:5 9:1\n2 3:1\n", from_one);
   CHECK(wider.rows == "0 5 0|0 0 1");
-  CHECK_THAT(told(wider.report), ContainsSubstring("index 0") && ContainsSubstring("past the last"));
+  CHECK_THAT(told(wider.report), ContainsSubstring("past the last"));
+  CHECK_REFUSED(stream("new.svm", "1 0:4\n", from_one), "new.svm:1: the feature index 0 shows");
   CHECK_REFUSED(stream("new.svm", "1 0:4\n", csv("a,y\n1,1\n")), "new.svm:1: the feature index 0");
 }
 

@@ -1,4 +1,8 @@
+#include <fcntl.h>
+#include <hdf5.h>
 #include <matio.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <array>
 
@@ -22,6 +26,27 @@ matvar_t* mat_word(std::string word) {
 matvar_t* mat_cell_array(const char* name, std::vector<matvar_t*> cells) {
   MatShape shape{1, cells.size()};
   return Mat_VarCreate(name, MAT_C_CELL, MAT_T_CELL, 2, shape.data(), cells.data(), 0);
+}
+
+matvar_t* mat_struct(const char* name, const std::vector<matvar_t*>& fields) {
+  MatShape shape{1, 1};
+  std::vector<matvar_t*> ended = fields;
+  ended.push_back(nullptr);
+  return Mat_VarCreate(name, MAT_C_STRUCT, MAT_T_STRUCT, 2, shape.data(), ended.data(), 0);
+}
+
+/// Sets the class of an object of a MAT 7.3 file as h5py does, in a string with no room for a closing null.
+void set_matlab_class(hid_t file, const char* object, const std::string& name) {
+  if (H5Aexists_by_name(file, object, "MATLAB_class", H5P_DEFAULT) > 0)
+    H5Adelete_by_name(file, object, "MATLAB_class", H5P_DEFAULT);
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, name.size());
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
+  const hid_t space = H5Screate(H5S_SCALAR);
+  const hid_t owner = H5Oopen(file, object, H5P_DEFAULT);
+  const hid_t attribute = H5Acreate2(owner, "MATLAB_class", type, space, H5P_DEFAULT, H5P_DEFAULT);
+  REQUIRE(H5Awrite(attribute, type, name.data()) >= 0);
+  for (const hid_t id : {attribute, owner, space, type}) H5Idec_ref(id);
 }
 
 struct MatFiles : DataFiles {
@@ -73,6 +98,16 @@ TEST_CASE_METHOD(MatFiles, "MAT files read in every version") {
     CHECK(shown(read) == "0 0 6|5 0 7");
   }
 
+  SECTION("the fields of a struct") {
+    const std::string bytes =
+        saved({mat_struct("data", {mat_doubles("X", {2, 1}, {1, 2}),
+                                   mat_struct("known", {mat_doubles("y", {2, 1}, {0.5, 1})})})});
+    const LoadedData data = load("set.mat", bytes, {.target = {"data.known.y"}, .inputs = "data.X"});
+    CHECK(shown(data.train.rows) == "1|2");
+    CHECK(stream("new.mat", bytes, data, true).answers == "0.5|1");
+    CHECK_REFUSED(load("set.mat", bytes), "Its arrays are 'data.X', 'data.known.y'");
+  }
+
   SECTION("a cell for each task") {
     const std::string bytes = saved(
         {mat_cell_array("X",
@@ -84,6 +119,24 @@ TEST_CASE_METHOD(MatFiles, "MAT files read in every version") {
     CHECK(data.train.targets.task == std::vector{0, 0, 1});
     CHECK(stream("new.mat", bytes, data).tasks == std::vector{0, 0, 1});
   }
+}
+
+TEST_CASE_METHOD(MatFiles, "MAT 7.3 reads past a function handle, from other writers, and without a lock") {
+  const auto place = write(
+      "set.mat", mat({mat_doubles("X", {2, 1}, {1, 2}), mat_doubles("y", {2, 1}, {0.5, 1})}, MAT_FT_MAT73));
+  const hid_t file = H5Fopen(place.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  H5Gclose(H5Gcreate2(file, "f", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  set_matlab_class(file, "f", "function_handle");
+  set_matlab_class(file, "X", "double");
+  H5Fclose(file);
+
+  const int holder = ::open(place.c_str(), O_RDONLY);
+  REQUIRE(flock(holder, LOCK_EX | LOCK_NB) == 0);
+  const Dataset data = load_data({.train = place}).train;
+  CHECK(shown(data.rows) == "1|2");
+  CHECK(shown(data.targets.values) == "0.5|1");
+  CHECK_REFUSED(load_data({.train = place, .inputs = "f"}), "a function");
+  close(holder);
 }
 
 TEST_CASE_METHOD(MatFiles, "a MAT variable that does not hold what it says is refused") {

@@ -39,7 +39,9 @@ void convert_values(const char* bytes, bool swapped, Strides strides, double* va
   for (Index i = 0; i < strides.count; ++i) {
     std::memcpy(raw.data(), bytes + i * sizeof(T), sizeof(T));
     if (swapped) std::ranges::reverse(raw);
-    values[i * strides.to] = static_cast<double>(std::bit_cast<T>(raw));
+    T value;
+    std::memcpy(&value, raw.data(), sizeof(T));
+    values[i * strides.to] = static_cast<double>(value);
   }
 }
 
@@ -58,6 +60,12 @@ Converter converter_for(const Array& array) {
   if (array.cells.empty() && std::has_single_bit(size) && size <= 8 && kind != 'S' && kind != 'U') {
     converter = (kind == 'f' ? kFloating : kind == 'i' ? kSigned : kUnsigned)[std::countr_zero(size)];
   }
+  // NumPy's float128 is the C long double of the machine that wrote it.
+  if (kind == 'f' && size > 8 && size == sizeof(long double)) converter = convert_values<long double>;
+  if (converter == nullptr && kind == 'f' && array.cells.empty())
+    throw InputError(
+        fmt::format("{} holds floats of {} bytes, which this machine lacks; save it after astype(float)",
+                    array.name, size));
   if (converter == nullptr) throw InputError(array.name + " does not hold numbers of a usual type");
   return converter;
 }

@@ -56,6 +56,26 @@ class NamedArrays {
     return {};
   }
 
+  /// The array that is to the test rows what `name` is to the training rows, as leaf_testx is for leaf_trainx
+  /// and Xte for Xtr. Empty if there is none.
+  std::string test_twin(const std::string& name) const {
+    using Words = std::pair<std::string_view, std::string_view>;
+    const std::string plain = folded(name);
+    const NameIndex index(names_);
+    for (const auto& [train, test] : {Words("train", "test"),
+                                      {"training", "test"},
+                                      {"trn", "tst"},
+                                      {"tr", "te"},
+                                      {"tr", "ts"},
+                                      {"tr", "tst"}}) {
+      for (std::size_t at = 0; (at = plain.find(train, at)) != std::string::npos; ++at) {
+        const Index found = index.find(std::string(plain).replace(at, train.size(), test));
+        if (found != NameIndex::kAbsent) return names_[found];
+      }
+    }
+    return {};
+  }
+
   std::string exactly(std::string_view key, const std::string& name) const {
     const Index found = NameIndex(names_).find(name);
     if (found == NameIndex::kAbsent)
@@ -74,10 +94,13 @@ class NamedArrays {
 };
 
 std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request) {
+  request.report.used_keys.insert("data.inputs");
   if (!request.options.inputs.empty()) return arrays.exactly("data.inputs", request.options.inputs);
   std::vector<std::string> wanted = kInputArrays;
-  if (request.schema != nullptr && !request.schema->layout.inputs.empty())
+  if (request.schema != nullptr && !request.schema->layout.inputs.empty()) {
+    if (std::string twin = arrays.test_twin(request.schema->layout.inputs); !twin.empty()) return twin;
     wanted.insert(wanted.begin(), request.schema->layout.inputs);
+  }
   const std::string found = request.schema != nullptr ? arrays.find(wanted, {"test", "", "train"})
                                                       : arrays.find(wanted, {"train", "", "test"});
   if (!found.empty()) return found;
@@ -91,13 +114,25 @@ std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request)
   return others[0];
 }
 
+/// The array that goes with `inputs` as the one called `trained` went with the training inputs.
+std::string array_beside(const NamedArrays& arrays, const Schema& schema, const std::string& inputs,
+                         const std::string& trained) {
+  const bool twinned = inputs == arrays.test_twin(schema.layout.inputs);
+  if (std::string twin = twinned ? arrays.test_twin(trained) : ""; !twin.empty()) return twin;
+  std::string found = arrays.find({&trained, 1}, {ArrayName(inputs).part, ""});
+  // Beside the training inputs, an array of the training name belongs to them.
+  if (twinned && found == trained && std::ranges::count(arrays.names(), schema.layout.inputs) > 0)
+    found.clear();
+  return found;
+}
+
 /// The arrays that the training file's targets came from: y for the columns y_1, y_2, ...
 std::vector<std::string> trained_target_arrays(const NamedArrays& arrays, const Schema& schema,
-                                               const std::string& part) {
+                                               const std::string& inputs) {
   std::vector<std::string> found;
   for (const std::string& target : schema.targets) {
-    const std::string name =
-        arrays.find(std::vector{target, target.substr(0, target.rfind('_'))}, {part, ""});
+    std::string name = array_beside(arrays, schema, inputs, target);
+    if (name.empty()) name = array_beside(arrays, schema, inputs, target.substr(0, target.rfind('_')));
     if (name.empty()) return {};
     if (found.empty() || found.back() != name) found.push_back(name);
   }
@@ -106,17 +141,19 @@ std::vector<std::string> trained_target_arrays(const NamedArrays& arrays, const 
 
 /// Empty if the targets are columns of the inputs, or are not there.
 std::vector<std::string> choose_targets(const NamedArrays& arrays, const ReadRequest& request,
-                                        const std::string& part) {
+                                        const std::string& inputs) {
+  const std::string part = ArrayName(inputs).part;
   std::vector<std::string> found;
   if (request.schema != nullptr) {
     if (std::ranges::count(request.schema->layout.columns, request.schema->targets.front()) > 0 &&
         request.schema->layout.numbered)
       return {};
-    found = trained_target_arrays(arrays, *request.schema, part);
+    found = trained_target_arrays(arrays, *request.schema, inputs);
   } else {
     for (const std::string& name : request.options.target) {
       if (as_number(name)) return {};
       found.push_back(arrays.exactly("data.target", name));
+      request.report.used_keys.insert("data.target");
     }
   }
   if (const std::string usual = arrays.find(kTargetArrays, {part, ""}); found.empty() && !usual.empty())
@@ -131,20 +168,23 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
   const NamedArrays arrays(request.path, format);
   ChosenArrays chosen{.inputs_name = choose_inputs(arrays, request)};
   chosen.inputs = arrays.open(chosen.inputs_name);
-  const std::string part = ArrayName(chosen.inputs_name).part;
-  chosen.has_test_part = part == "train" && !arrays.find({&chosen.inputs_name, 1}, {"test"}).empty();
   if (arrays.names().size() > 1) request.report.notes.push_back("the inputs are " + chosen.inputs.name);
 
   const auto add = [&](Role role, const std::string& name) {
     if (!name.empty()) chosen.sides.push_back({role, name, arrays.open(name)});
   };
   for (const std::string& name :
-       with_targets ? choose_targets(arrays, request, part) : std::vector<std::string>())
+       with_targets ? choose_targets(arrays, request, chosen.inputs_name) : std::vector<std::string>())
     add(Role::target, name);
+  const auto has_twin = [&](const std::string& name) { return !arrays.test_twin(name).empty(); };
+  chosen.has_test_part = (ArrayName(chosen.inputs_name).part == "train" &&
+                          !arrays.find({&chosen.inputs_name, 1}, {"test"}).empty()) ||
+                         (has_twin(chosen.inputs_name) && !chosen.sides.empty() &&
+                          std::ranges::all_of(chosen.sides, has_twin, &SideArray::name));
   const DataOptions& options = request.options;
   if (request.schema != nullptr) {
     if (!request.schema->task_column.empty())
-      add(Role::task, arrays.find({&request.schema->task_column, 1}, {part, ""}));
+      add(Role::task, array_beside(arrays, *request.schema, chosen.inputs_name, request.schema->task_column));
     return chosen;
   }
   if (!options.task.empty() && !as_number(options.task))
@@ -152,17 +192,6 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
   if (!options.weight.empty() && !as_number(options.weight))
     add(Role::weight, arrays.exactly("data.weight", options.weight));
   return chosen;
-}
-
-Array open_single_array(const std::filesystem::path& path, Format format) {
-  if (format == Format::idx) return open_idx(ByteSource::open(path));
-  if (format == Format::npy) return open_npy(ByteSource::open(path), path.string());
-  if (format != Format::mat && format != Format::npz)
-    throw InputError(path.string() + ": a file of labels must be IDX, .npy, .npz or MAT");
-  const NamedArrays arrays(path, format);
-  const std::string name = arrays.names().size() == 1 ? arrays.names()[0] : arrays.find(kTargetArrays, {""});
-  if (name.empty()) arrays.refuse("a file of labels must hold one array, or one called y");
-  return arrays.open(name);
 }
 
 /// train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, and y_train.npy for X_train.npy, if it is
@@ -202,19 +231,24 @@ std::filesystem::path labels_file(const ReadRequest& request) {
 
 }  // namespace
 
+Array open_single_array(const std::filesystem::path& path, Format format) {
+  if (format == Format::idx) return open_idx(ByteSource::open(path));
+  if (format == Format::npy) return open_npy(ByteSource::open(path), path.string());
+  const NamedArrays arrays(path, format);
+  const std::string name = arrays.names().size() == 1 ? arrays.names()[0] : arrays.find(kTargetArrays, {""});
+  if (name.empty()) arrays.refuse("a file of labels must hold one array, or one called y");
+  return arrays.open(name);
+}
+
 ChosenArrays choose_arrays(const ReadRequest& request, Format format) {
-  const bool unsupervised = request.schema != nullptr ? request.schema->targets.empty()
-                                                      : request.options.problem == Problem::unsupervised;
-  const bool with_targets = request.targets != Need::never && !unsupervised;
+  const bool with_targets = needs_targets(request);
   const bool single = format == Format::idx || format == Format::npy;
   ChosenArrays chosen = single ? ChosenArrays{.inputs = open_single_array(request.path, format)}
                                : choose_named_arrays(request, format, with_targets && request.labels.empty());
   const std::filesystem::path labels = single && with_targets ? labels_file(request) : request.labels;
   if (with_targets && !labels.empty()) {
-    chosen.sides.insert(
-        chosen.sides.begin(),
-        SideArray{Role::target, "label", open_single_array(labels, format_of_name(labels).value_or(format))});
-    request.report.side_files.push_back(labels);
+    std::ranges::move(open_labels(request, labels, format),
+                      std::inserter(chosen.sides, chosen.sides.begin()));
   }
   return chosen;
 }

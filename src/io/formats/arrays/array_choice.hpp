@@ -3,16 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "io/formats/arrays/array.hpp"
+#include "io/formats/arrays/side_arrays.hpp"
 
 namespace ilsvm {
-
-/// An array beside the inputs, with a row for each of theirs.
-struct SideArray {
-  Role role = Role::target;
-  std::string name;
-  Array array;
-};
 
 struct ChosenArrays {
   std::string inputs_name;
@@ -23,6 +16,9 @@ struct ChosenArrays {
 
 /// Opens the arrays that the options or the schema name, or else those with the usual names.
 ChosenArrays choose_arrays(const ReadRequest& request, Format format);
+
+/// The only array of a file, or the one with a usual name for targets.
+Array open_single_array(const std::filesystem::path& path, Format format);
 
 std::unique_ptr<TableReader> open_arrays(const ReadRequest& request, Format format);
 

@@ -102,7 +102,8 @@ class ArrayReader : public TableReader {
  public:
   ArrayReader(const ReadRequest& request, Format format) : TableReader(request) {
     ChosenArrays chosen = choose_arrays(request, format);
-    table_.layout = {.numbered = true, .inputs = chosen.inputs_name};
+    table_.layout.numbered = true;
+    table_.layout.inputs = chosen.inputs_name;
     table_.has_test_part = chosen.has_test_part;
     const bool in_cells = !chosen.inputs.cells.empty();
     parts_ = split_into_parts(std::move(chosen), request.schema == nullptr || !request.schema->tasks.empty());
@@ -113,6 +114,8 @@ class ArrayReader : public TableReader {
         first.sides[0].array.cols() == 1) {
       table_.problem = Problem::multiclass;
     }
+    if (std::ranges::any_of(first.sides, [](const SideArray& side) { return !side.array.texts.empty(); }))
+      request.report.used_keys.insert("data.missing");
     make_fields(first);
     plan_fields(table_, request);
   }
@@ -127,11 +130,13 @@ class ArrayReader : public TableReader {
     table_.check_growth(range.size(), range.size() * width);
     if (table_.sparse) {
       append_rows(*table_.sparse, *part.inputs.sparse, range);
+      mark_missing_inputs(std::span(table_.sparse->values).subspan(table_.sparse->offsets[table_.rows]));
     } else {
-      append_inputs(part.inputs.read_rows(range), range.size());
+      std::vector<double> values = part.inputs.read_rows(range);
+      mark_missing_inputs(std::span(values));
+      append_inputs(values, range.size());
     }
-    auto field = table_.fields.cbegin() + std::ssize(table_.layout.columns);
-    for (SideArray& side : part.sides) append_side(side.array, range, field);
+    append_sides(table_, part.sides, range, missing_);
     table_.rows += range.size();
     next_row_ = range.end < part.inputs.rows() ? range.end : 0;
     if (next_row_ == 0) parts_[part_++] = {};
@@ -165,6 +170,7 @@ class ArrayReader : public TableReader {
       throw InputError(fmt::format("{} is past the limit of {} columns", shape_text(inputs), most));
     }
     if (inputs.sparse) {
+      refuse_zero_as_missing();
       table_.sparse.emplace();
       table_.width = inputs.cols();
       if (request_.schema != nullptr && request_.schema->inputs != inputs.cols()) {
@@ -178,17 +184,7 @@ class ArrayReader : public TableReader {
       if (inputs.shape.size() == 3 || (inputs.shape.size() == 4 && inputs.shape[3] == 1))
         table_.image_height = inputs.shape[1];
     }
-    Index targets = 0;
-    for (const SideArray& side : part.sides) {
-      for (Index k = 1; k <= side.array.cols(); ++k) {
-        table_.fields.push_back(
-            {.name = side.array.cols() == 1 ? side.name : fmt::format("{}_{}", side.name, k),
-             .kind = Kind::unknown,
-             .role = side.role,
-             .separate = true,
-             .place = side.role == Role::target ? targets++ : 0});
-      }
-    }
+    add_side_fields(table_, part.sides);
   }
 
   void append_inputs(const std::vector<double>& values, Index rows) {
@@ -222,19 +218,12 @@ class ArrayReader : public TableReader {
     for (Index j = 0; j < values.cols; ++j) table_.fields[j].origin = finders[j].origin();
   }
 
-  void append_side(Array& array, Range range, std::vector<Field>::const_iterator& field) {
-    const Index columns = array.cols();
-    const std::vector<double> values = array.texts.empty() ? array.read_rows(range) : std::vector<double>();
-    for (Index k = 0; k < columns; ++k, ++field) {
-      for (Index i = 0; i < range.size() && field->in_cells(); ++i) {
-        Cells& cells = table_.cells[field->slot];
-        if (array.texts.empty()) {
-          cells.add(values[i * columns + k]);
-        } else if (!cells.add(unpadded(array.texts[range.begin + i]))) {
-          throw InputError(array.name + " holds text that is not UTF-8");
-        }
-      }
-    }
+  template <class Real>
+  void mark_missing_inputs(std::span<Real> values) const {
+    if (!missing_inputs_.has_numbers()) return;
+    std::ranges::replace_if(
+        values, [&](double value) { return missing_inputs_.contains(value); },
+        static_cast<Real>(kMissingNumber));
   }
 
   std::vector<ArrayPart> parts_;

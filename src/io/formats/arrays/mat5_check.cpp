@@ -105,12 +105,22 @@ class Mat5File {
       count *= word(dimensions->data, axis);
     const std::uint32_t kind = word(flags->data, 0) & 0xFF;
     if (kind == MAT_C_CELL) return are_sound_cells(rest, count);
+    if (kind == MAT_C_STRUCT) return is_sound_struct(rest, count);
     if (kind == MAT_C_SPARSE) return take(rest) && take(rest) && take(rest);
-    if (count == 0 || kind < MAT_C_CHAR || kind > MAT_C_UINT64) return true;  // structs are refused by name
+    if (count == 0 || kind < MAT_C_CHAR || kind > MAT_C_UINT64) return true;  // objects are refused by name
     const std::optional<Part> values = take(rest);
     if (!values || kind == MAT_C_CHAR) return values.has_value();
     const auto value_bytes = static_cast<double>(Mat_SizeOf(static_cast<matio_types>(values->type & 31)));
     return static_cast<double>(values->data.size()) == count * value_bytes;
+  }
+
+  /// The length of a field's name, all the names, and then the fields of each struct in turn.
+  bool is_sound_struct(std::string_view rest, double count) const {
+    const std::optional<Part> length = take(rest);
+    const std::optional<Part> names = take(rest);
+    if (!length || length->data.size() != 4 || !names) return false;
+    const std::size_t fields = names->data.size() / std::max<std::uint32_t>(1, word(length->data, 0));
+    return are_sound_cells(rest, count * static_cast<double>(fields));
   }
 
   bool are_sound_cells(std::string_view rest, double count) const {

@@ -17,15 +17,7 @@ bool is_long_code(std::string_view text) {
 
 }  // namespace
 
-std::optional<bool> Level::as_label() const {
-  if (number == 1) return true;
-  if (number == 0 || number == -1) return false;
-  if (!is_word()) return std::nullopt;
-  const std::string word = folded(text);
-  if (word == "true" || word == "t" || word == "yes" || word == "y") return true;
-  if (word == "false" || word == "f" || word == "no" || word == "n") return false;
-  return std::nullopt;
-}
+std::optional<bool> Level::as_label() const { return as_truth(text); }
 
 bool Cells::add(std::string_view text, char decimal) {
   if (text.empty()) {
@@ -65,6 +57,29 @@ void Cells::add_other_number(double number) {
   other_numbers_.push_back(number);
   ++present_;
   codes_.push_back(kMissingCode - static_cast<std::int32_t>(other_numbers_.size()));
+}
+
+void Cells::mark_missing(std::string_view text) {
+  const auto found = code_of_.find(text);
+  if (found == code_of_.end()) return;
+  const std::int32_t gone = found->second;
+  const auto recode = [gone](std::int32_t& code) {
+    code = code == gone ? kMissingCode : code - (code > gone ? 1 : 0);
+  };
+  present_ -= levels_[gone].count;
+  levels_.erase(levels_.begin() + gone);
+  code_of_.erase(found);
+  std::ranges::for_each(codes_, recode);
+  for (auto& [spelling, code] : code_of_) recode(code);
+}
+
+std::string Cells::text(Index row) const {
+  if (missing(row)) return {};
+  return level(row) >= 0 ? levels_[level(row)].text : fmt::format("{}", number(row));
+}
+
+bool Cells::holds(double number) const {
+  return std::ranges::find(levels_, number, &Level::number) != levels_.end();
 }
 
 double Cells::number(Index row) const {

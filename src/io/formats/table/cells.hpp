@@ -33,6 +33,8 @@ class Cells {
   /// An empty text is a missing value. Returns false, and adds nothing, if the text is not UTF-8.
   bool add(std::string_view text, char decimal = '.');
   void add(double number);
+  /// Turns the cells that are spelled so into missing values.
+  void mark_missing(std::string_view text);
 
   Index rows() const { return std::ssize(codes_); }
   bool missing(Index row) const { return codes_[row] == kMissingCode; }
@@ -40,12 +42,16 @@ class Cells {
   Index level(Index row) const { return codes_[row]; }
   /// NaN for a word or a missing value.
   double number(Index row) const;
+  /// Empty for a missing value.
+  std::string text(Index row) const;
   const std::vector<Level>& levels() const { return levels_; }
 
   Index present() const { return present_; }
   /// How many distinct spellings there are, taking each number without a level to be distinct.
   Index distinct() const { return std::ssize(levels_) + std::ssize(other_numbers_); }
   bool only_whole_numbers() const;
+  /// Whether a level spells the number.
+  bool holds(double number) const;
   /// The first word, or null.
   const Level* first_word() const;
 

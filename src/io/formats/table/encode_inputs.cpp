@@ -57,20 +57,6 @@ TableEncoder::TableEncoder(const Schema& schema, ReadReport& report)
   }
 }
 
-std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names) {
-  std::vector<Index> by_level;
-  for (const Level& level : cells.levels()) {
-    const Index found = names.find(level.text);
-    by_level.push_back(found != NameIndex::kAbsent ? found : names.find_number(level.number));
-  }
-  std::vector<std::int32_t> places(cells.rows());
-  for (Index i = 0; i < cells.rows(); ++i) {
-    places[i] = static_cast<std::int32_t>(cells.level(i) >= 0 ? by_level[cells.level(i)]
-                                                              : names.find_number(cells.number(i)));
-  }
-  return places;
-}
-
 std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& table) {
   std::vector<CellColumn> columns;
   double entries = 0;
@@ -87,6 +73,7 @@ std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& ta
           refuse_unfit_number(table.where(i), field.name, cells.number(i));
       }
     } else {
+      refuse_recoded(table, field, cells, encoded.column.categories);
       encoded.category = match_cells(cells, categories_.at(field.place));
       const Index unseen = std::ranges::count(encoded.category, NameIndex::kAbsent) - missing;
       if (unseen > 0) unseen_categories_[field.name] += unseen;

@@ -63,14 +63,14 @@ std::vector<float> row_weights(const Table& table) {
 
 void TableEncoder::encode_classes(const Table& table, const Field& field, Targets& targets) {
   const Cells& cells = table.cells[field.slot];
+  refuse_recoded(table, field, cells, schema_.classes);
   const std::vector<std::int32_t> places = match_cells(cells, answers_);
   std::vector<std::string>& unseen = report_.unseen_classes;
   for (Index i = 0; i < table.rows; ++i) {
     if (cells.missing(i)) continue;
     targets.values(i, 0) = places[i];
     if (places[i] != NameIndex::kAbsent) continue;
-    const std::string name =
-        cells.level(i) >= 0 ? cells.levels()[cells.level(i)].text : fmt::format("{}", cells.number(i));
+    const std::string name = cells.text(i);
     const auto place = std::ranges::find(unseen, name) - unseen.begin();
     if (place == std::ssize(unseen)) unseen.push_back(name);
     if (unseen.size() > kMostUnseenClasses) {
@@ -84,12 +84,15 @@ void TableEncoder::encode_classes(const Table& table, const Field& field, Target
 
 void TableEncoder::encode_label_lists(const Table& table, const Field& field, Targets& targets) {
   const Cells& cells = table.cells[field.slot];
+  Cells labels;
+  for (const Level& list : table.later ? cells.levels() : std::vector<Level>()) {
+    for (const Level& label : listed_labels(list)) labels.add(label.text);
+  }
+  refuse_recoded(table, field, labels, schema_.targets);
   std::ranges::fill(targets.values.flat(), 0.0);
   for (Index i = 0; i < table.rows; ++i) {
     if (cells.missing(i)) continue;
-    const Level list =
-        cells.level(i) >= 0 ? cells.levels()[cells.level(i)] : Level{fmt::format("{}", cells.number(i))};
-    for (const Level& label : listed_labels(list)) {
+    for (const Level& label : listed_labels({cells.text(i)})) {
       const Index place = answers_.find_number(label.number);
       if (place == NameIndex::kAbsent) {
         unseen_labels_.insert(label.text);
@@ -102,6 +105,7 @@ void TableEncoder::encode_label_lists(const Table& table, const Field& field, Ta
 
 void TableEncoder::encode_tasks(const Table& table, const Field& field, Targets& targets) {
   static_assert(NameIndex::kAbsent == kUnseenTask);
+  refuse_recoded(table, field, table.cells[field.slot], schema_.tasks);
   targets.task = match_cells(table.cells[field.slot], tasks_);
   unseen_task_rows_ += std::ranges::count(targets.task, kUnseenTask);
 }

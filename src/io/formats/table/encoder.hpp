@@ -7,6 +7,7 @@
 
 #include "io/formats/names.hpp"
 #include "io/formats/read_report.hpp"
+#include "io/formats/table/match_values.hpp"
 #include "io/formats/table/table.hpp"
 
 namespace ilsvm {
@@ -44,8 +45,5 @@ class TableEncoder {
   Index unseen_task_rows_ = 0;
   std::set<std::string> unseen_labels_;
 };
-
-/// Each row's place among `names`: NameIndex::kAbsent for a missing value and for one that is not there.
-std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names);
 
 }  // namespace ilsvm

@@ -15,17 +15,30 @@ constexpr Index kMostGuessedClasses = 30;
 
 /// Whether the column is a yes/no label. With -1, 0 and 1 together, 0 could mean either no or unknown.
 bool is_label_column(const Cells& cells) {
-  const std::vector<Level>& levels = cells.levels();
-  const auto holds = [&](double value) {
-    return std::ranges::find(levels, value, &Level::number) != levels.end();
-  };
-  return std::ranges::all_of(levels, [](const Level& level) { return level.as_label().has_value(); }) &&
-         !(holds(0) && holds(-1));
+  return std::ranges::all_of(cells.levels(),
+                             [](const Level& level) { return level.as_label().has_value(); }) &&
+         !(cells.holds(0) && cells.holds(-1));
+}
+
+/// Whether rising whole numbers can only be taken for classes. Amounts lie far apart, or thin out at the
+/// ends.
+bool number_classes(std::span<const Level> values, Index rows) {
+  constexpr Index kAlwaysClasses = 3;
+  constexpr Index kMostGrades = 10;
+  const Index count = std::ssize(values);
+  if (count <= kAlwaysClasses) return true;
+  if (count > std::min(rows / 2, kMostGuessedClasses) ||
+      values.back().number - values.front().number >= 3.0 * static_cast<double>(count))
+    return false;
+  const auto [rarest, commonest] = std::ranges::minmax_element(values, {}, &Level::count);
+  return count <= kMostGrades ||
+         (std::abs(values.front().number) <= 1 && 10 * rarest->count >= commonest->count);
 }
 
 Problem guess_single_target(const Table& table, const Field& field) {
   const Cells& cells = table.cells[field.slot];
   if (field.kind == Kind::category) return Problem::multiclass;
+  if (field.declared_numeric) return Problem::regression;
   if (field.kind == Kind::label_list && cells.first_word() != nullptr) return Problem::multilabel;
   if (!holds_numbers(table, field)) {
     if (cells.distinct() > 10) refuse_decorated_numbers(table, field);
@@ -38,21 +51,28 @@ Problem guess_single_target(const Table& table, const Field& field) {
   }
   if (!cells.only_whole_numbers()) return Problem::regression;
   ReadReport unused;
-  const Index distinct = cells.distinct() > 100 * kMostGuessedClasses
-                             ? cells.distinct()
-                             : std::ssize(distinct_values(table, field, unused));
-  if (distinct <= std::clamp<Index>(cells.present() / 2, 3, kMostGuessedClasses)) return Problem::multiclass;
+  const bool few = cells.distinct() <= 100 * kMostGuessedClasses;
+  const std::vector<Level> values = few ? distinct_values(table, field, unused) : std::vector<Level>();
+  if (field.kind == Kind::label_list && values.size() == 3 && cells.holds(-1) && cells.holds(0) &&
+      cells.holds(1)) {
+    throw InputError(
+        table.source +
+        ": among the labels -1 and +1, 0 could be a third class or, as in SVMlight, mark an unlabelled row. "
+        "Set data.problem=multiclass for three classes, or data.missing=[0] for unlabelled rows");
+  }
+  if (few && number_classes(values, cells.present())) return Problem::multiclass;
   throw InputError(
       fmt::format("{}: the target {} has {} distinct whole numbers, which could be classes or amounts. Set "
                   "data.problem=multiclass or "
                   "data.problem=regression",
-                  table.source, in_quotes(field.name), distinct));
+                  table.source, in_quotes(field.name), few ? std::ssize(values) : cells.distinct()));
 }
 
 Problem guess_several_targets(const Table& table, std::span<const Field* const> fields) {
   const auto other = std::ranges::find_if(
       fields, [&](const Field* field) { return !is_label_column(table.cells[field->slot]); });
   if (other == fields.end()) return Problem::multilabel;
+  if (std::ranges::all_of(fields, &Field::declared_numeric)) return Problem::regression;
   const auto numeric = [&](const Field* field) { return holds_numbers(table, *field); };
   const auto fractions = [&](const Field* field) { return !table.cells[field->slot].only_whole_numbers(); };
   if (std::ranges::all_of(fields, numeric) && std::ranges::any_of(fields, fractions))

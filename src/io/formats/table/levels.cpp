@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "ilsvm/error.hpp"
@@ -38,6 +39,29 @@ bool is_decorated_number(const Level& level) {
 bool case_matters(const Cells& cells, const Field& field) {
   return field.kind == Kind::category ||
          std::ranges::all_of(cells.levels(), [](const Level& level) { return level.text.size() <= 2; });
+}
+
+using Spellings = std::map<std::pair<std::string, double>, std::vector<Level>>;
+
+bool has_leading_zero(const Level& level) {
+  return level.text.size() > 1 && level.text[0] == '0' && level.text[1] >= '0' && level.text[1] <= '9';
+}
+
+/// Whether numbers are codes, in which 4.1 and 4.10 differ. No program writes one fraction in two ways.
+bool numbers_are_codes(const Table& table, const Field& field, const Spellings& spellings) {
+  const auto fraction_twice = [](const Spellings::value_type& entry) {
+    return entry.second.size() > 1 && !is_whole(entry.first.second);
+  };
+  if (field.kind == Kind::category || std::ranges::any_of(spellings, fraction_twice)) return true;
+  for (const auto& [key, group] : spellings) {
+    const auto padded = std::ranges::find_if(group, has_leading_zero);
+    if (group.size() == 1 || padded == group.end() || padded->is_word()) continue;
+    throw InputError(
+        fmt::format("{}: in column {}, {} could be one number or several codes. Write them alike, or list "
+                    "the column in data.categorical",
+                    table.where(padded->first_row), in_quotes(field.name), name_list(texts_of(group))));
+  }
+  return false;
 }
 
 std::vector<Level> declared_values(const Cells& cells, const Field& field) {
@@ -93,7 +117,7 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
   }
   if (!field.declared.empty()) return declared_values(cells, field);
 
-  std::map<std::pair<std::string, double>, std::vector<Level>> spellings;
+  Spellings spellings;
   for (const Level& level : cells.levels()) {
     spellings[level.is_word() ? std::pair("w" + match_key(level.text), 0.0)
                               : std::pair(std::string(), level.number)]
@@ -101,13 +125,14 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
   }
   const bool keep_case = case_matters(cells, field);
   std::vector<Level> values;
-  std::vector<std::string> alike;
+  const bool codes = numbers_are_codes(table, field, spellings);
+  std::array<std::vector<std::string>, 2> alike;  // matched, and kept apart
   for (auto& [key, group] : spellings) {
     std::ranges::stable_sort(group, std::greater(), &Level::count);
     const bool words = group.front().is_word();
-    // As codes, 1.1 and 1.10 differ.
-    const bool apart = words ? keep_case : field.kind == Kind::category && field.role == Role::input;
-    if ((words || apart) && group.size() > 1) std::ranges::copy(texts_of(group), std::back_inserter(alike));
+    const bool apart = words ? keep_case : codes;
+    if ((words || apart) && group.size() > 1)
+      std::ranges::copy(texts_of(group), std::back_inserter(alike[apart ? 1 : 0]));
     values.push_back(group.front());
     for (const Level& other : std::span(group).subspan(1)) {
       if (apart) {
@@ -117,10 +142,12 @@ std::vector<Level> distinct_values(const Table& table, const Field& field, ReadR
       }
     }
   }
-  if (!alike.empty()) {
-    report.warnings.push_back(fmt::format(
-        "in column {}, {} differ only by case or spelling: they are {}", in_quotes(field.name),
-        name_list(alike), keep_case ? "kept apart" : "matched, unless data.categorical lists the column"));
+  for (const std::size_t apart : {0, 1}) {
+    if (alike[apart].empty()) continue;
+    report.warnings.push_back(
+        fmt::format("in column {}, {} differ only by case or spelling: they are {}", in_quotes(field.name),
+                    name_list(alike[apart]),
+                    apart == 1 ? "kept apart" : "matched, unless data.categorical lists the column"));
   }
   return values;
 }

@@ -16,7 +16,8 @@ bool holds_numbers(const Table& table, const Field& field);
 void refuse_decorated_numbers(const Table& table, const Field& field);
 
 /// The column's distinct values, each in its commonest spelling: in the declared order, or else numbers in
-/// order and then words. Spellings of one number are one value, and so are words that differ only by case.
+/// order and then words. Spellings of one whole number are one value, and so are words that differ only by
+/// case.
 std::vector<Level> distinct_values(const Table& table, const Field& field, ReadReport& report);
 
 std::vector<std::string> texts_of(std::span<const Level> levels);

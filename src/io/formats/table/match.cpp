@@ -65,10 +65,11 @@ std::vector<std::string> names_by_position(const Table& table, const Schema& sch
     return names;
   }
   const auto trained = std::max(schema.layout.columns.size(), inputs.size());
-  throw InputError(fmt::format(
-      "{} has {}, but the training data had {}{}. Without names in both, columns match by position",
-      table.source, counted(std::ssize(own), "column"), trained,
-      trained > inputs.size() ? fmt::format(", {} of them inputs", inputs.size()) : ""));
+  throw InputError(
+      fmt::format("{} has {}, but the training data had {}{}. Without names in both, columns match by "
+                  "position, so there must be no extra one such as an index",
+                  table.source, counted(std::ssize(own), "column"), trained,
+                  trained > inputs.size() ? fmt::format(", {} of them inputs", inputs.size()) : ""));
 }
 
 void claim_inputs(ColumnClaims& claims, const Table& table, const Schema& schema) {
@@ -96,8 +97,10 @@ void claim_targets(ColumnClaims& claims, const Table& table, const Schema& schem
     if (claims.take(schema.targets[k], Role::target, k) == nullptr) absent.push_back(schema.targets[k]);
   }
   if (absent.empty()) return;
-  throw InputError(fmt::format("{} lacks the target {}, which is needed to score its rows", table.source,
-                               name_list(absent)));
+  throw InputError(
+      fmt::format("{} lacks the target {}, which is needed to score its rows. Add it, or name its file in "
+                  "data.test_labels",
+                  table.source, name_list(absent)));
 }
 
 void check_separate_targets(const Table& table, const Schema& schema) {
@@ -116,11 +119,28 @@ void check_unnamed_inputs(const Table& table, const Schema& schema) {
   }
 }
 
+/// Whether the inputs are called 0, 1, 2, ..., as pandas calls those of an array, and the file has other
+/// names.
+bool has_only_stand_in_names(const Table& table, const Schema& schema) {
+  for (std::size_t j = 0; j < schema.columns.size(); ++j) {
+    if (schema.columns[j].name != std::to_string(j)) return false;
+  }
+  return schema.layout.format.empty() && std::ranges::count(table.layout.columns, "0") == 0;
+}
+
 }  // namespace
+
+std::span<const std::string> known_values(const Schema& schema, const Field& field) {
+  if (field.role == Role::input && !schema.columns.empty()) return schema.columns[field.place].categories;
+  if (field.role == Role::target) return schema.classes;
+  if (field.role == Role::task) return schema.tasks;
+  return {};
+}
 
 void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& report) {
   const bool has_columns = !table.layout.columns.empty();
-  const bool by_position = table.layout.numbered || schema.layout.numbered || schema.columns.empty();
+  const bool by_position = table.layout.numbered || schema.layout.numbered || schema.columns.empty() ||
+                           has_only_stand_in_names(table, schema);
   ColumnClaims claims(table,
                       has_columns && by_position ? names_by_position(table, schema) : table.layout.columns);
   if (has_columns) {

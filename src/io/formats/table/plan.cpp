@@ -93,6 +93,7 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
   const ColumnFinder finder(table);
   const auto open = [&](Role role) { return table.fields_of(role).empty(); };
   if (open(Role::target)) {
+    request.report.used_keys.insert("data.target");
     give_role(table,
               options.target.empty() ? default_targets
                                      : std::span<const Index>(finder.find("data.target", options.target)),
@@ -107,8 +108,17 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     give_role(table, found, role);
   }
   give_role(table, finder.find("data.ignore", options.ignore), Role::skipped);
-  for (const Index j : finder.find("data.categorical", options.categorical))
-    table.fields[j].kind = Kind::category;
+  for (const Index j : finder.find("data.categorical", options.categorical)) {
+    Field& field = table.fields[j];
+    field.kind = Kind::category;
+    const bool amount =
+        field.role == Role::weight || (field.role == Role::target && options.problem == Problem::regression);
+    if (amount || field.role == Role::skipped) {
+      request.report.warnings.push_back(
+          fmt::format("data.categorical has no effect on column {}, which is {}", in_quotes(field.name),
+                      amount ? "an amount" : "left out"));
+    }
+  }
 
   if (options.problem == Problem::unsupervised) {
     for (Field& field : table.fields) {
@@ -163,7 +173,8 @@ void plan_fields(Table& table, const ReadRequest& request, std::span<const Index
   for (const Field& field : table.fields) {
     if (!field.separate) table.layout.columns.push_back(field.name);
   }
-  if (request.schema != nullptr) {
+  table.later = request.schema != nullptr;
+  if (table.later) {
     match_schema(table, *request.schema, request.targets, request.report);
   } else {
     give_named_roles(table, request, default_targets);
@@ -173,6 +184,12 @@ void plan_fields(Table& table, const ReadRequest& request, std::span<const Index
 }
 
 void refuse_word(const std::string& where, const std::string& column, std::string_view word, bool training) {
+  if (!training && as_truth(word)) {
+    throw InputError(
+        fmt::format("{}: column {} holds numbers, but this cell is {}. Write yes and no as the numbers that "
+                    "the training data had, such as 1 and 0",
+                    where, in_quotes(column), in_quotes(word)));
+  }
   const bool separators =
       word.find(',') != std::string_view::npos && word.find_first_of("0123456789") != std::string_view::npos;
   throw InputError(fmt::format(

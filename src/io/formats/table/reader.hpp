@@ -5,6 +5,7 @@
 
 #include "ilsvm/options/data.hpp"
 #include "io/formats/read_report.hpp"
+#include "io/formats/table/missing_values.hpp"
 #include "io/formats/table/table.hpp"
 
 namespace ilsvm {
@@ -21,14 +22,18 @@ struct ReadRequest {
   ReadReport& report;
   std::string* sha256 =
       nullptr;  ///< receives the checksum of a plain text file, which is hashed as it is read
+  /// Whether a blank row before the last is a row, as it must be where rows are matched by their order.
+  bool blank_rows = false;
 };
+
+/// The marks of a missing value: the user's, or else those of the training file. The default ones are for
+/// CSV.
+std::vector<std::string> missing_marks(const ReadRequest& request, bool csv);
 
 /// Reads one file. After construction, the table has its fields and no rows.
 class TableReader {
  public:
-  explicit TableReader(const ReadRequest& request) : request_(request) {
-    table_.source = request.path.string();
-  }
+  explicit TableReader(const ReadRequest& request, bool csv = false);
   virtual ~TableReader() = default;
 
   /// Appends a bounded number of rows to the table. False when the file has no more.
@@ -36,8 +41,13 @@ class TableReader {
   Table& table() { return table_; }
 
  protected:
+  /// For a format that omits its zeros, which therefore cannot mark missing inputs.
+  void refuse_zero_as_missing() const;
+
   ReadRequest request_;
   Table table_;
+  MissingValues missing_;
+  MissingValues missing_inputs_;  // the same, but in LIBSVM data 0 marks only a missing target
 };
 
 /// Gives each field its role, place and slot: from the options for a training file, and otherwise by matching
@@ -46,6 +56,9 @@ void plan_fields(Table& table, const ReadRequest& request, std::span<const Index
 
 /// The part of plan_fields() that follows a schema.
 void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& report);
+
+/// The categories, classes or tasks that the schema has for a planned field.
+std::span<const std::string> known_values(const Schema& schema, const Field& field);
 
 /// Stops with a message that names a word in a column of numbers.
 [[noreturn]] void refuse_word(const std::string& where, const std::string& column, std::string_view word,

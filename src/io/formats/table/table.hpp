@@ -35,6 +35,7 @@ struct Field {
   /// The format itself gives the role, as for the labels of LIBSVM or an array beside the inputs.
   bool separate = false;
   std::vector<std::string> declared;  ///< the values of an ARFF nominal
+  bool declared_numeric = false;      ///< an ARFF numeric
   double origin = 0;
   Index place = -1;  ///< in Schema::columns or Schema::targets
   Index slot = -1;   ///< in the table's numbers if in_numbers(), else in its cells
@@ -85,6 +86,7 @@ struct Table {
   Index first_index = 1;
   Index image_height = 0;
   bool has_test_part = false;  ///< the file also holds test rows, which a reading against a schema finds
+  bool later = false;          ///< it is read against the schema of another file
 
   Index earlier_rows = 0;  ///< those cleared from a stream
   Index rows = 0;

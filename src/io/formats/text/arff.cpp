@@ -14,6 +14,8 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kRowsForOrigins = 200;
+/// The name of the declared value '', since an empty name would be a missing value.
+constexpr std::string_view kEmptyNominal = "''";
 
 /// A nominal of 0 and 1 is its own indicator.
 bool is_indicator(const Field& field) {
@@ -44,13 +46,18 @@ class ArffReader : public TextReader {
     const ArffLabels labels =
         needs_labels ? find_arff_labels(header, request.path, request.labels) : ArffLabels{};
     for (Field& field : table_.fields) {
-      numeric_.push_back(field.kind == Kind::number);
+      field.declared_numeric = field.kind == Kind::number;
       if (is_indicator(field)) field.kind = Kind::number;
     }
     plan_fields(table_, request, labels.attributes);
     for (Field& field : table_.fields) {
       if (field.role == Role::target && !field.declared.empty()) field.kind = Kind::category;
+      if (request.schema == nullptr ||
+          std::ranges::count(known_values(*request.schema, field), kEmptyNominal) > 0)
+        std::ranges::replace(field.declared, std::string(), std::string(kEmptyNominal));
     }
+    request.report.used_keys.insert("data.missing");
+    if (needs_labels) request.report.used_keys.insert("data.train_labels");
     if (needs_labels) request.report.notes.push_back("targets: " + labels.reason);
     if (!labels.xml.empty()) request.report.side_files.push_back(labels.xml);
     prepare_omitted_values();
@@ -72,8 +79,8 @@ class ArffReader : public TextReader {
       if (first.is("{") && rows == 0) table_.sparse.emplace();
       if (first.is("{")) return false;
       std::optional<ArffTokens::Token> token = first;
-      for (std::size_t j = 0; token && j < finders.size(); token = tokens.next()) {
-        finders[j++].add(as_number(token->text).value_or(kMissingNumber));
+      for (std::size_t j = 0; token && j < finders.size(); token = tokens.next(), ++j) {
+        if (!missing_.contains(token->text)) finders[j].add(as_number(token->text).value_or(kMissingNumber));
       }
       return ++rows < kRowsForOrigins;
     });
@@ -90,7 +97,8 @@ class ArffReader : public TextReader {
         omitted_numbers_[field.slot] = stored(as_number(first).value_or(0), field, source_.line());
         if (omitted_numbers_[field.slot] != 0) table_.sparse.reset();
       } else if (field.in_cells()) {
-        omitted_cells_[field.slot] = numeric_[&field - table_.fields.data()] ? "0" : first;
+        const std::string_view omitted = field.declared_numeric ? "0" : first;
+        if (!missing_.contains(omitted)) omitted_cells_[field.slot] = omitted;
       }
     }
   }
@@ -161,8 +169,17 @@ class ArffReader : public TextReader {
     return static_cast<float>(weight);
   }
 
+  /// Empty for a missing value.
+  std::string_view value_text(const Field& field, ArffTokens::Token token) const {
+    const std::string_view text = unpadded(token.text);
+    if (text.empty()) return std::ranges::count(field.declared, kEmptyNominal) > 0 ? kEmptyNominal : text;
+    return token.is("?") || (field.in_numbers() ? missing_inputs_ : missing_).contains(text)
+               ? std::string_view()
+               : text;
+  }
+
   void put(const Field& field, ArffTokens::Token token, ParsedRows& rows) const {
-    const std::string_view text = token.is("?") ? std::string_view() : unpadded(token.text);
+    const std::string_view text = value_text(field, token);
     if (field.in_cells()) std::span(rows.cells).last(omitted_cells_.size())[field.slot] = text;
     if (!field.in_numbers()) return;
     const Index line = rows.lines.back();
@@ -184,7 +201,7 @@ class ArffReader : public TextReader {
       if (!field.in_cells()) continue;
       const Cells& cells = table_.cells[field.slot];
       const Level* word = cells.first_word();
-      if (word != nullptr && numeric_[&field - table_.fields.data()])
+      if (word != nullptr && field.declared_numeric)
         refuse_word(table_.where(word->first_row), field.name, word->text, false);
       if (field.declared.empty()) continue;
       const std::set<std::string_view> declared(field.declared.begin(), field.declared.end());
@@ -201,7 +218,6 @@ class ArffReader : public TextReader {
                                  in_quotes(field.name), name_list(field.declared)));
   }
 
-  std::vector<bool> numeric_;  // as each attribute was declared
   std::vector<float> omitted_numbers_;
   std::vector<std::string_view> omitted_cells_;
 };

@@ -56,7 +56,7 @@ struct ArffLabels {
 };
 
 /// The attributes that Mulan's XML file names, or else those that MEKA's -C counts, or else the last.
-/// Without `xml`, NAME.xml is sought beside NAME.arff, NAME-train.arff and NAME-test.arff.
+/// Without `xml`, NAME.xml is sought beside NAME.arff and names such as NAME-train.arff.
 ArffLabels find_arff_labels(const ArffHeader& header, const std::filesystem::path& arff,
                             std::filesystem::path xml);
 

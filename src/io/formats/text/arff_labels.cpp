@@ -12,17 +12,6 @@
 namespace ilsvm {
 namespace {
 
-std::filesystem::path mulan_file_beside(const std::filesystem::path& arff) {
-  std::string name = arff.filename().string();
-  name = name.substr(0, name.rfind(".arff"));
-  for (const std::size_t length :
-       {name.size(), name.rfind("-train"), name.rfind("-test"), name.rfind("_train"), name.rfind("_test")}) {
-    const std::filesystem::path xml = arff.parent_path() / (name.substr(0, length) + ".xml");
-    if (std::error_code error; std::filesystem::is_regular_file(xml, error)) return xml;
-  }
-  return {};
-}
-
 std::vector<Index> mulan_labels(const ArffHeader& header, const std::filesystem::path& xml) {
   const std::string text = ByteSource::open(xml).read_rest();
   pugi::xml_document document;
@@ -47,6 +36,26 @@ std::vector<Index> mulan_labels(const ArffHeader& header, const std::filesystem:
   return labels;
 }
 
+/// NAME.xml for NAME.arff, NAME-train.arff or NAME-test.arff. For any other ending, as in NAME-sparse.arff,
+/// only if its labels are attributes.
+std::filesystem::path mulan_file_beside(const ArffHeader& header, const std::filesystem::path& arff) {
+  std::string whole = arff.filename().string();
+  whole = whole.substr(0, folded(whole).rfind(".arff"));
+  for (std::size_t length = whole.size(); length > 0 && length != std::string::npos;
+       length = whole.find_last_of("-_. ", length - 1)) {
+    const std::filesystem::path xml = arff.parent_path() / (whole.substr(0, length) + ".xml");
+    if (std::error_code error; !std::filesystem::is_regular_file(xml, error)) continue;
+    const std::string ending = whole.substr(std::min(length + 1, whole.size()));
+    try {
+      mulan_labels(header, xml);
+      return xml;
+    } catch (const InputError&) {
+      if (ending.empty() || ending.starts_with("train") || ending.starts_with("test")) throw;
+    }
+  }
+  return {};
+}
+
 /// The N of "name: -C N". Weka's filters also leave options in the name, but with no space before them.
 std::optional<Index> meka_count(std::string_view relation) {
   const std::size_t at = std::min(relation.find(" -C "), relation.find(":-C "));
@@ -60,7 +69,7 @@ std::optional<Index> meka_count(std::string_view relation) {
 
 ArffLabels find_arff_labels(const ArffHeader& header, const std::filesystem::path& arff,
                             std::filesystem::path xml) {
-  if (xml.empty()) xml = mulan_file_beside(arff);
+  if (xml.empty()) xml = mulan_file_beside(header, arff);
   if (!xml.empty())
     return {mulan_labels(header, xml), "those that " + xml.filename().string() + " names", xml};
   const Index attributes = std::ssize(header.fields);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ilsvm/error.hpp"
+#include "io/formats/arrays/side_arrays.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/text/csv_cursor.hpp"
 #include "io/formats/text/csv_dialect.hpp"
@@ -10,12 +11,6 @@
 
 namespace ilsvm {
 namespace {
-
-const std::vector<std::string>& missing_words(const ReadRequest& request) {
-  const bool trained_on_csv = request.schema != nullptr && request.schema->layout.format == "csv";
-  return trained_on_csv && request.options.missing == DataOptions().missing ? request.schema->layout.missing
-                                                                            : request.options.missing;
-}
 
 /// The header's line, which joined files repeat. Empty where a row of data could look the same.
 std::string repeatable_header(std::string_view text, const CsvRecord& header) {
@@ -29,38 +24,83 @@ std::string repeatable_header(std::string_view text, const CsvRecord& header) {
 class CsvReader : public TextReader {
  public:
   CsvReader(const ReadRequest& request, TextSource source)
-      : TextReader(request, std::move(source)), missing_(missing_words(request)) {
+      : TextReader(request, std::move(source), /*csv=*/true) {
+    request.report.used_keys.insert(
+        {"data.header", "data.delimiter", "data.decimal", "data.quote", "data.missing"});
     const std::string_view text = source_.peek();
     const CsvSample sample = sample_csv(text, request);
     const CsvStart start = find_csv_start(sample, missing_, request);
-    delimiter_ = sample.delimiter;
+    const auto first_rows = std::span(sample.records).subspan(start.first_row);
+    syntax_ = sample.syntax;
     if (!start.names.empty()) header_ = repeatable_header(text, sample.records[start.first_row - 1]);
     decimal_ = find_decimal_mark(sample, request);
     if (decimal_ == ',') request.report.notes.push_back(table_.source + " has decimal commas");
-    numeric_gaps_ = std::ranges::any_of(missing_words(request), [](const std::string& word) {
-      return as_number(word) && !std::isnan(*as_number(word));
-    });
+    if (syntax_.quote == '\'') request.report.notes.push_back(table_.source + " has cells in single quotes");
     table_.layout.numbered = start.names.empty();
     table_.layout.decimal_comma = decimal_ == ',';
-    table_.layout.missing = missing_words(request);
+    table_.layout.unquoted = syntax_.quote == CsvSyntax::kNoQuote;
+    table_.layout.first_column = first_column_style(first_rows, missing_, decimal_);
 
     for (const std::string& name :
          start.names.empty() ? numbered_names(static_cast<Index>(sample.width)) : start.names) {
       table_.fields.push_back({.name = name});
     }
-    if (request.schema == nullptr) survey(std::span(sample.records).subspan(start.first_row));
+    width_ = table_.fields.size();
+    if (request.schema == nullptr) survey(first_rows);
+    if (!request.labels.empty() && needs_targets(request))
+      labels_ = open_labels(request, request.labels, Format::csv);
+    add_side_fields(table_, labels_);
+    joined_cells_ = table_.fields.size() - width_;
     plan_fields(table_, request);
+    if (request.schema != nullptr) refuse_shifted_columns(first_rows, table_, missing_, *request.schema);
+    choose_missing_cells();
     source_.skip(start.first_row > 0 ? sample.records[start.first_row - 1].end : 0);
   }
 
+  bool read() override {
+    const Index first_new = table_.earlier_rows + table_.rows;
+    const bool more = TextReader::read();
+    if (!labels_.empty()) join_labels({first_new, table_.earlier_rows + table_.rows}, more);
+    if (!more && settles_code_marks()) settle_code_marks(table_, request_.report);
+    return more;
+  }
+
  private:
+  bool settles_code_marks() const {
+    return request_.schema == nullptr && request_.options.missing == DataOptions().missing;
+  }
+
+  /// What was a value in training is one in every later file.
+  void choose_missing_cells() {
+    for (const Field& field : std::span(table_.fields).first(width_)) {
+      if (!field.in_cells()) continue;
+      missing_cells_.push_back(request_.schema != nullptr
+                                   ? missing_.except(known_values(*request_.schema, field))
+                               : settles_code_marks() ? missing_.except(kCodeMarks)
+                                                      : missing_);
+    }
+  }
+
+  void join_labels(Range rows, bool more) {
+    const Index given = labels_.front().array.rows();
+    if (rows.end > given || (!more && rows.end < given)) {
+      throw InputError(
+          fmt::format("{} has targets for {}, but {} has {}. They match by their order; if a header was "
+                      "mistaken, set data.header",
+                      request_.labels.string(), counted(given, "row"), table_.source,
+                      rows.end > given ? "more" : std::to_string(rows.end)));
+    }
+    if (rows.size() > 0)
+      append_sides(table_, labels_, rows, MissingValues(missing_marks(request_, /*csv=*/false)));
+  }
+
   /// Columns whose first cells are all numbers go straight into the input matrix.
   void survey(std::span<const CsvRecord> records) {
     for (std::size_t j = 0; j < table_.fields.size(); ++j) {
       OriginFinder finder;
       Kind kind = Kind::unknown;
       for (const CsvRecord& record : records) {
-        if (j >= record.cells.size() || missing_.contains(record.cells[j])) continue;
+        if (j >= record.cells.size() || missing_.contains(record.cells[j], decimal_)) continue;
         const std::optional<double> number = as_number(record.cells[j], decimal_);
         kind = number ? Kind::number : Kind::unknown;
         if (!number) break;
@@ -71,37 +111,36 @@ class CsvReader : public TextReader {
     }
   }
 
-  std::size_t whole_records(std::string_view text) const override {
-    return whole_csv_records(text, delimiter_);
-  }
+  std::size_t whole_records(std::string_view text) const override { return whole_csv_records(text, syntax_); }
 
   void parse(TextBlock& block, ParsedRows& rows) const override {
-    CsvCursor cursor(block, delimiter_, table_.source);
-    while (cursor.start_record()) {
+    CsvCursor cursor(block, syntax_, table_.source);
+    std::vector<Index>* blank_lines = request_.blank_rows || !labels_.empty() ? &rows.blank_lines : nullptr;
+    while (cursor.start_record(blank_lines, width_ == 1)) {
       if (!header_.empty() && cursor.skip_line(header_)) continue;
       rows.lines.push_back(cursor.line());
       rows.dense.resize(rows.dense.size() + table_.width);
-      rows.cells.resize(rows.cells.size() + table_.cells.size());
+      rows.cells.resize(rows.cells.size() + missing_cells_.size());
       parse_record(cursor, std::span(rows.dense).last(table_.width),
-                   std::span(rows.cells).last(table_.cells.size()));
+                   std::span(rows.cells).last(missing_cells_.size()));
     }
   }
 
   [[gnu::flatten]] void parse_record(CsvCursor& cursor, std::span<float> numbers,
                                      std::span<std::string_view> cells) const {
     const Index line = cursor.line();
-    const bool bare_numbers = decimal_ != delimiter_ && !numeric_gaps_;
+    const bool bare_numbers = decimal_ != syntax_.delimiter;
     std::size_t count = 0;
     bool more = true;
-    for (const Field& field : table_.fields) {
+    for (const Field& field : std::span(table_.fields).first(width_)) {
       if (!more) refuse_width(line, count);
       double value = 0;
       if (field.in_numbers() && bare_numbers && cursor.take_number(value, decimal_)) {
         numbers[field.slot] = stored(value, field, line);
       } else if (const std::string_view cell = cursor.take_cell(); field.in_numbers()) {
         numbers[field.slot] =
-            missing_.contains(cell) ? stored(kMissingNumber, field, line) : stored(cell, field, line);
-      } else if (field.in_cells() && !missing_.contains(cell)) {
+            missing_inputs_.contains(cell) ? stored(kMissingNumber, field, line) : stored(cell, field, line);
+      } else if (field.in_cells() && !missing_cells_[field.slot].contains(cell, decimal_)) {
         cells[field.slot] = cell;
       }
       ++count;
@@ -113,18 +152,24 @@ class CsvReader : public TextReader {
   }
 
   [[noreturn, gnu::noinline]] void refuse_width(Index line, std::size_t count) const {
+    const bool tabs = syntax_.delimiter == '\t';
     throw InputError(
         fmt::format("{}: this row has {}, but the {} {}. A cell that holds {} needs quotes, and an empty "
-                    "cell its delimiter",
+                    "cell its delimiter{}{}",
                     where(line), counted(static_cast<Index>(count), "cell"),
-                    table_.layout.numbered ? "other rows have" : "header has", table_.fields.size(),
-                    delimiter_ == '\t' ? "a tab" : in_quotes({&delimiter_, 1})));
+                    table_.layout.numbered ? "other rows have" : "header has", width_,
+                    tabs ? "a tab" : in_quotes({&syntax_.delimiter, 1}),
+                    tabs ? ". If runs of tabs and spaces line up the columns, set data.delimiter=space" : "",
+                    !table_.layout.numbered && count == width_ + 1 && request_.schema == nullptr
+                        ? ". If the header leaves out a first column that is the target, set data.target=1"
+                        : ""));
   }
 
-  MissingWords missing_;
+  CsvSyntax syntax_;
   std::string header_;
-  char delimiter_ = ',';
-  bool numeric_gaps_ = false;  // a number such as -999 marks a missing value
+  std::size_t width_ = 0;                     // the fields that are this file's own
+  std::vector<MissingValues> missing_cells_;  // for each of them that is kept as cells
+  std::vector<SideArray> labels_;
 };
 
 }  // namespace

@@ -23,12 +23,15 @@ bool opens_cell(std::string_view text, std::size_t quote, char delimiter) {
 
 }  // namespace
 
-bool CsvCursor::start_record() {
+bool CsvCursor::start_record(std::vector<Index>* blank_lines, bool one_column) {
   for (char* c = next_; c != end_; ++c) {
     if (*c == '\n') {
+      if (blank_lines != nullptr &&
+          (one_column || (delimiter_ != ' ' && std::find(next_, c, delimiter_) != c)))
+        blank_lines->push_back(line_);
       next_ = c + 1;
       ++line_;
-    } else if (*c == '"' && c[1] == '"' && c[2] != '"') {
+    } else if (*c == quote_ && c[1] == quote_ && c[2] != quote_) {
       ++c;
     } else if (*c != delimiter_ && !is_padding(*c) && *c != kDosEndOfFile) {
       skip_padding();
@@ -50,7 +53,7 @@ bool CsvCursor::skip_line(std::string_view text) {
 
 std::string_view CsvCursor::take_cell() {
   skip_padding();
-  if (*next_ == '"') return take_quoted();
+  if (*next_ == quote_) return take_quoted();
   const char* first = next_;
   while (*next_ != delimiter_ && *next_ != '\n' && !(delimiter_ == ' ' && *next_ == '\t')) ++next_;
   return unpadded({first, static_cast<std::size_t>(next_ - first)});
@@ -60,35 +63,40 @@ std::string_view CsvCursor::take_quoted() {
   const Index first_line = line_;
   char* const first = ++next_;
   char* last = first;
+  ++quoted_cells_;
   for (;; ++next_) {
     if (next_ == end_)
-      throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", source_, first_line));
-    if (*next_ == '"' && *++next_ != '"') break;
+      throw InputError(
+          fmt::format("{}:{}: a quote opens here and is never closed. If quotes are plain text in this file, "
+                      "set data.quote=none",
+                      source_, first_line));
+    if (*next_ == quote_ && *++next_ != quote_) break;
     if (*next_ == '\n') ++line_;
     if (*next_ != '\r') *last++ = *next_;
   }
   const char* closed = next_;
   skip_padding();
   if (*next_ != '\n' && (delimiter_ == ' ' ? next_ == closed : *next_ != delimiter_)) {
-    throw InputError(fmt::format(
-        "{}:{}: text follows the closing quote of a cell. Write a quote inside a cell as two quotes", source_,
-        first_line));
+    throw InputError(
+        fmt::format("{}:{}: text follows the closing quote of a cell. Write a quote inside a cell as two "
+                    "quotes or, if quotes are plain text in this file, set data.quote=none",
+                    source_, first_line));
   }
   return unpadded({first, static_cast<std::size_t>(last - first)});
 }
 
-std::size_t whole_csv_records(std::string_view text, char delimiter) {
+std::size_t whole_csv_records(std::string_view text, CsvSyntax syntax) {
   constexpr auto kNone = std::string_view::npos;
   std::size_t whole = 0;
   for (std::size_t at = 0;;) {
-    const std::size_t quote = text.find('"', at);
+    const std::size_t quote = text.find(syntax.quote, at);
     if (const std::size_t lines = whole_lines(text.substr(at, quote - at)); lines > 0) whole = at + lines;
     if (quote == kNone) return whole;
     at = quote + 1;
-    for (bool open = opens_cell(text, quote, delimiter); open; at += open ? 2 : 1) {
-      at = text.find('"', at);
+    for (bool open = opens_cell(text, quote, syntax.delimiter); open; at += open ? 2 : 1) {
+      at = text.find(syntax.quote, at);
       if (at == kNone) return whole;
-      open = text.substr(at).starts_with("\"\"");
+      open = text.substr(at + 1).starts_with(syntax.quote);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "ilsvm/error.hpp"
@@ -13,6 +14,7 @@ namespace ilsvm {
 namespace {
 
 constexpr std::size_t kRecordsForDelimiter = 100;
+constexpr std::size_t kRecordsForQuotes = 10'000;
 constexpr std::size_t kRecordsForKinds = 20'000;
 constexpr std::string_view kDelimiters = ",;\t| ";  // in the order of enum Delimiter
 
@@ -24,10 +26,10 @@ void join_comment_mark(std::vector<std::string_view>& cells) {
 }
 
 /// Stops at the first fault, which the parser reports in its turn.
-CsvSample split_sample(std::string_view text, char delimiter, std::size_t most, const std::string& source) {
-  CsvSample sample{std::make_unique<TextBlock>(TextBlock{std::string(text)}), {}, delimiter};
+CsvSample split_sample(std::string_view text, CsvSyntax syntax, std::size_t most, const std::string& source) {
+  CsvSample sample{std::make_unique<TextBlock>(TextBlock{std::string(text)}), {}, syntax};
   const char* base = sample.block->text.data();
-  CsvCursor cursor(*sample.block, delimiter, source);
+  CsvCursor cursor(*sample.block, syntax, source);
   try {
     while (sample.records.size() < most && cursor.start_record()) {
       CsvRecord record{.line = cursor.line(), .begin = static_cast<std::size_t>(cursor.position() - base)};
@@ -35,13 +37,15 @@ CsvSample split_sample(std::string_view text, char delimiter, std::size_t most, 
         record.cells.push_back(cursor.take_cell());
       } while (std::ssize(record.cells) <= kMostColumns && cursor.more_cells());
       record.end = cursor.position() - base;
-      if (delimiter == ' ') join_comment_mark(record.cells);
+      if (syntax.delimiter == ' ') join_comment_mark(record.cells);
       sample.records.push_back(std::move(record));
       if (std::ssize(sample.records.back().cells) > kMostColumns) break;
     }
   } catch (const InputError&) {
     if (most == kRecordsForKinds && sample.records.size() < 2) throw;
+    sample.sound = false;
   }
+  sample.quoted_cells = cursor.quoted_cells();
   std::map<std::size_t, Index> widths;
   Index commonest = 0;
   for (const CsvRecord& record : sample.records) {
@@ -66,18 +70,57 @@ double evenness(const CsvSample& sample) {
   return static_cast<double>(even) / static_cast<double>(sample.records.size());
 }
 
-char find_delimiter(std::string_view text, const std::string& source) {
+char find_delimiter(std::string_view text, char quote, const std::string& source) {
   char best = ',';
   double best_evenness = 0;
   // A tie goes to the earlier: commas also occur in numbers, and spaces in anything.
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
     if (text.find(delimiter) == std::string_view::npos) continue;
-    const double even = evenness(split_sample(text, delimiter, kRecordsForDelimiter, source));
+    const double even = evenness(split_sample(text, {delimiter, quote}, kRecordsForDelimiter, source));
     if (even <= best_evenness || (delimiter == ' ' && (best_evenness > 0 || even < 0.6))) continue;
     best = delimiter;
     best_evenness = even;
   }
   return best;
+}
+
+char choose_delimiter(std::string_view text, char quote, const ReadRequest& request) {
+  if (request.options.delimiter) return kDelimiters[static_cast<std::size_t>(*request.options.delimiter)];
+  // Below the name of a model's only input, spaces and decimal commas separate nothing.
+  const Schema* schema = request.schema;
+  if (schema != nullptr && schema->columns.size() == 1 && !schema->layout.numbered &&
+      unpadded(text.substr(0, text.find('\n'))) == schema->columns[0].name) {
+    return schema->layout.decimal_comma ? ';' : ',';
+  }
+  return find_delimiter(text, quote, request.path.string());
+}
+
+bool has_names_in_single_quotes(const Schema& schema) {
+  const auto any_quoted = [](std::span<const std::string> names) {
+    return std::ranges::any_of(names, [](const std::string& name) { return name.starts_with('\''); });
+  };
+  return any_quoted(schema.layout.columns) || any_quoted(schema.classes) || any_quoted(schema.tasks) ||
+         std::ranges::any_of(schema.columns, any_quoted, &Column::categories);
+}
+
+/// Single quotes only where each one that opens a cell also closes it, and no double quote opens any.
+char find_quote(std::string_view text, const ReadRequest& request) {
+  constexpr std::array kQuotes{'"', '\'', CsvSyntax::kNoQuote};  // in the order of enum Quote
+  if (request.options.quote) return kQuotes[static_cast<std::size_t>(*request.options.quote)];
+  const Schema* schema = request.schema;
+  if (schema != nullptr && schema->layout.unquoted) return CsvSyntax::kNoQuote;
+  if (text.find('\'') == std::string_view::npos || (schema != nullptr && has_names_in_single_quotes(*schema)))
+    return '"';
+  const CsvSample sample = split_sample(text, {choose_delimiter(text, '\'', request), '\''},
+                                        kRecordsForQuotes, request.path.string());
+  const auto is_odd = [](std::string_view cell) {
+    return cell.starts_with('"') || cell.find('\n') != std::string_view::npos;
+  };
+  const auto has_odd_cell = [&](const CsvRecord& record) {
+    return std::ranges::any_of(record.cells, is_odd);
+  };
+  return sample.sound && sample.quoted_cells > 0 && std::ranges::none_of(sample.records, has_odd_cell) ? '\''
+                                                                                                       : '"';
 }
 
 /// 1,234 is either a fraction or a thousand and more; 0,234 and 1234,567 are fractions.
@@ -104,7 +147,7 @@ std::pair<MarkEvidence, MarkEvidence> count_marks(const CsvSample& sample) {
       if (at == std::string_view::npos || !as_number(cell, cell[at])) continue;
       const bool comma = cell[at] == ',';
       MarkEvidence& evidence = comma ? commas : points;
-      if (!(comma || sample.delimiter == ';') || !could_separate_thousands(cell, cell[at])) {
+      if (!(comma || sample.syntax.delimiter == ';') || !could_separate_thousands(cell, cell[at])) {
         ++evidence.sure;
       } else if (evidence.doubtful.empty()) {
         evidence = {evidence.sure, cell, record.line};
@@ -125,23 +168,11 @@ std::pair<MarkEvidence, MarkEvidence> count_marks(const CsvSample& sample) {
 
 }  // namespace
 
-MissingWords::MissingWords(std::span<const std::string> words) {
-  for (const std::string& word : words) {
-    words_.push_back(word);
-    words_.push_back(folded(word));
-    longest_ = std::max({longest_, word.size(), words_.back().size()});
-  }
-}
-
-bool MissingWords::contains(std::string_view cell) const {
-  return cell.empty() || (cell.size() <= longest_ && std::ranges::find(words_, cell) != words_.end());
-}
-
 CsvSample sample_csv(std::string_view text, const ReadRequest& request) {
   const std::string source = request.path.string();
-  const auto given = request.options.delimiter;
-  const char delimiter = given ? kDelimiters[static_cast<std::size_t>(*given)] : find_delimiter(text, source);
-  CsvSample sample = split_sample(text, delimiter, kRecordsForKinds, source);
+  const char quote = find_quote(text, request);
+  CsvSample sample =
+      split_sample(text, {choose_delimiter(text, quote, request), quote}, kRecordsForKinds, source);
   if (sample.records.empty()) throw InputError(source + " is empty");
   if (std::ssize(sample.records.back().cells) > kMostColumns) {
     throw InputError(fmt::format("{}:{}: this row has over {} cells; use a sparse format", source,
@@ -159,8 +190,8 @@ char find_decimal_mark(const CsvSample& sample, const ReadRequest& request) {
     if (request.schema != nullptr && !trained_on_commas) return '.';
     refuse_doubtful_mark(request, points, "point");
   }
-  if (commas.doubtful.empty()) return trained_on_commas && sample.delimiter != ',' ? ',' : '.';
-  if (sample.delimiter == ';' || trained_on_commas) return ',';
+  if (commas.doubtful.empty()) return trained_on_commas && sample.syntax.delimiter != ',' ? ',' : '.';
+  if (sample.syntax.delimiter == ';' || trained_on_commas) return ',';
   refuse_doubtful_mark(request, commas, "comma");
 }
 

@@ -8,20 +8,11 @@
 #include <vector>
 
 #include "io/formats/table/reader.hpp"
+#include "io/formats/text/csv_cursor.hpp"
 #include "io/formats/text/text_source.hpp"
 
 // What the first megabyte of a CSV file says about the whole.
 namespace ilsvm {
-
-class MissingWords {
- public:
-  explicit MissingWords(std::span<const std::string> words);
-  bool contains(std::string_view cell) const;
-
- private:
-  std::vector<std::string> words_;
-  std::size_t longest_ = 0;
-};
 
 struct CsvRecord {
   std::vector<std::string_view> cells;
@@ -34,8 +25,10 @@ struct CsvRecord {
 struct CsvSample {
   std::unique_ptr<TextBlock> block;  ///< holds the cells
   std::vector<CsvRecord> records;
-  char delimiter = ',';
+  CsvSyntax syntax;
   std::size_t width = 0;  ///< of most records
+  bool sound = true;      ///< false if a misplaced quote ended the sample
+  Index quoted_cells = 0;
 };
 
 /// Splits the text with the delimiter that gives its records the most even width.
@@ -50,6 +43,14 @@ struct CsvStart {
 };
 
 /// Finds the header, if there is one, below any title.
-CsvStart find_csv_start(const CsvSample& sample, const MissingWords& missing, const ReadRequest& request);
+CsvStart find_csv_start(const CsvSample& sample, const MissingValues& missing, const ReadRequest& request);
+
+/// What the first column of the rows holds, as FileLayout::first_column has it.
+std::string first_column_style(std::span<const CsvRecord> rows, const MissingValues& missing, char decimal);
+
+/// For a later file whose columns match by position: throws if the rows show that they are shifted, as by an
+/// index in front of the inputs where the training file had a target behind them.
+void refuse_shifted_columns(std::span<const CsvRecord> rows, const Table& table, const MissingValues& missing,
+                            const Schema& schema);
 
 }  // namespace ilsvm

@@ -16,17 +16,23 @@ constexpr std::size_t kRecordsBelowHeader = 50;
 
 bool is_numeral(std::string_view cell) { return as_number(cell) || as_number(cell, ','); }
 
+bool is_monotone(std::span<const double> numbers) {
+  return std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater());
+}
+
 /// numpy.savetxt writes its header as a comment.
 std::string_view uncommented(std::string_view name) {
   return name.starts_with("# ") ? unpadded(name.substr(1)) : name;
 }
 
 /// The names that the options or the schema lead us to expect in a header.
-std::vector<std::string> expected_names(const ReadRequest& request) {
+std::vector<std::string> expected_names(const ReadRequest& request, std::size_t width) {
   std::vector<std::string> names;
   if (request.schema == nullptr) {
-    std::ranges::copy_if(request.options.target, std::back_inserter(names),
-                         [](const std::string& name) { return !is_numeral(name); });
+    // A number past the last column, such as 2022, can only be a name.
+    std::ranges::copy_if(request.options.target, std::back_inserter(names), [&](const std::string& name) {
+      return !is_numeral(name) || as_number(name) > static_cast<double>(width + 1);
+    });
   } else if (!request.schema->layout.numbered) {
     for (const Column& column : request.schema->columns) names.push_back(column.name);
   }
@@ -35,12 +41,12 @@ std::vector<std::string> expected_names(const ReadRequest& request) {
 
 class HeaderFinder {
  public:
-  HeaderFinder(const CsvSample& sample, const MissingWords& missing, const ReadRequest& request)
+  HeaderFinder(const CsvSample& sample, const MissingValues& missing, const ReadRequest& request)
       : records_(sample.records),
         width_(sample.width),
         missing_(missing),
         request_(request),
-        expected_(expected_names(request)),
+        expected_(expected_names(request, width_)),
         expected_index_(expected_) {}
 
   /// The header's place among the records.
@@ -107,8 +113,8 @@ class HeaderFinder {
     return std::span(records_).subspan(r + 1, std::min(records_.size() - r - 1, kRecordsBelowHeader));
   }
 
-  bool has_expected_names(std::size_t r) const {
-    if (expected_.empty()) return false;
+  /// How many of the expected names the record holds, and whether any of them is a word.
+  std::pair<std::size_t, bool> expected_in(std::size_t r) const {
     std::size_t found = 0;
     bool word = false;
     for (const std::string_view cell : records_[r].cells) {
@@ -116,8 +122,57 @@ class HeaderFinder {
       ++found;
       word = word || !is_numeral(cell);
     }
-    return word ? 2 * found >= std::min(expected_.size(), width_)
-                : found >= 3 && found == expected_.size() && has_distinct_cells(r);
+    return {found, word};
+  }
+
+  bool has_expected_names(std::size_t r) const {
+    if (expected_.empty()) return false;
+    const auto [found, word] = expected_in(r);
+    if (word) return 2 * found >= std::min(expected_.size(), width_);
+    // Names that are numbers could be data, if rows below hold them too.
+    if (found < std::min<std::size_t>(2, expected_.size()) || 2 * found < expected_.size() ||
+        !has_distinct_cells(r))
+      return false;
+    if (request_.options.header == true) return true;
+    for (std::size_t later = r + 1; later <= r + below(r).size(); ++later) {
+      if (expected_in(later).first < found || !has_distinct_cells(later)) continue;
+      if (found < expected_.size() || repeats_training_header(r)) return false;
+      refuse_doubtful_header(r, "holds numbers that are also names of columns");
+    }
+    if (request_.schema != nullptr) return found == expected_.size() || !below(r).empty();
+    return is_monotone(numbers_in(r));
+  }
+
+  std::vector<double> numbers_in(std::size_t r) const {
+    std::vector<double> numbers;
+    for (const std::string_view cell : records_[r].cells) {
+      if (const auto number = as_number(cell)) numbers.push_back(*number);
+    }
+    return numbers;
+  }
+
+  /// As in 2019, 2020, 2021: whole numbers in even steps, unlike any row below.
+  bool stands_out_as_steps(std::size_t r) const {
+    const auto in_steps = [&](std::size_t row) {
+      const std::vector<double> numbers = numbers_in(row);
+      if (numbers.size() < std::max<std::size_t>(3, width_) || !std::ranges::all_of(numbers, is_whole))
+        return false;
+      const double step = numbers[1] - numbers[0];
+      return step > 0 && std::ranges::adjacent_find(
+                             numbers, [&](double a, double b) { return b - a != step; }) == numbers.end();
+    };
+    if (request_.schema != nullptr || below(r).size() < 3 || !in_steps(r)) return false;
+    for (std::size_t later = r + 1; later <= r + below(r).size(); ++later) {
+      if (in_steps(later)) return false;
+    }
+    return true;
+  }
+
+  [[noreturn]] void refuse_doubtful_header(std::size_t r, const std::string& reason) const {
+    throw InputError(
+        fmt::format("{}:{}: this row {}. If it is a header, set data.header=true; if not, correct it or set "
+                    "data.header=false",
+                    request_.path.string(), records_[r].line, reason));
   }
 
   bool has_distinct_cells(std::size_t r) const {
@@ -178,6 +233,8 @@ class HeaderFinder {
   /// Words above columns of numbers; or, in a table of words, words that do not recur below.
   bool looks_like_header(std::size_t r) const {
     if (counts_columns(r) || repeats_training_header(r)) return true;
+    if (stands_out_as_steps(r))
+      refuse_doubtful_header(r, "rises in even steps, as years do, unlike the rows below");
     const auto& cells = records_[r].cells;
     const std::size_t shift = cells.size() + 1 == width_ ? 1 : 0;
     Index words_above_numbers = 0;
@@ -197,23 +254,29 @@ class HeaderFinder {
     if (words_above_numbers > numbers) return true;
     if (words_above_numbers == 0 && !could_name_by_numbers(r))
       return numbers == 0 && !recurs && (request_.schema == nullptr || !below(r).empty());
-    throw InputError(fmt::format(
-        "{}:{}: this row has both numbers and words, such as {}, unlike the rows below. If it is a header, "
-        "set data.header=true; if not, correct it or set data.header=false",
-        request_.path.string(), records_[r].line,
-        in_quotes(*std::ranges::find_if(cells, [&](auto cell) { return is_word(cell); }))));
+    const std::string_view word = *std::ranges::find_if(cells, [&](auto cell) { return is_word(cell); });
+    refuse_doubtful_header(
+        r, fmt::format("has both numbers and words, such as {}, unlike the rows below", in_quotes(word)));
   }
 
   const std::vector<CsvRecord>& records_;
   std::size_t width_;
-  const MissingWords& missing_;
+  const MissingValues& missing_;
   const ReadRequest& request_;
   std::vector<std::string> expected_;
   NameIndex expected_index_;
 };
 
+/// Whether the first column is known to be the target, which some headers leave out.
+bool target_comes_first(const ReadRequest& request) {
+  const Schema* schema = request.schema;
+  return schema != nullptr ? schema->targets == std::vector<std::string>{"Unnamed: 0"}
+                           : request.options.target == std::vector<std::string>{"1"};
+}
+
 std::vector<std::string> header_names(const CsvSample& sample, std::size_t header,
-                                      const std::string& source) {
+                                      const ReadRequest& request) {
+  const std::string source = request.path.string();
   const CsvRecord& record = sample.records[header];
   std::vector<std::string> names(record.cells.begin(), record.cells.end());
   names[0] = std::string(uncommented(names[0]));
@@ -228,8 +291,12 @@ std::vector<std::string> header_names(const CsvSample& sample, std::size_t heade
     for (const CsvRecord& row : rows) row_names.push_back(row.cells[0]);
     std::ranges::sort(row_names);
     const auto is_fraction = [](std::string_view cell) { return as_number(cell) && !as_whole_number(cell); };
-    if (std::ranges::adjacent_find(row_names) == row_names.end() &&
-        std::ranges::none_of(row_names, is_fraction))
+    // Under a single name, 1,5 is likelier a decimal comma.
+    const bool may_be_names =
+        names.size() > 1 || sample.syntax.delimiter != ',' || !std::ranges::all_of(row_names, is_numeral);
+    if (target_comes_first(request) ||
+        (may_be_names && std::ranges::adjacent_find(row_names) == row_names.end() &&
+         std::ranges::none_of(row_names, is_fraction)))
       names.insert(names.begin(), "");
   }
   for (std::size_t j = 0; j < names.size(); ++j) {
@@ -241,7 +308,7 @@ std::vector<std::string> header_names(const CsvSample& sample, std::size_t heade
 
 }  // namespace
 
-CsvStart find_csv_start(const CsvSample& sample, const MissingWords& missing, const ReadRequest& request) {
+CsvStart find_csv_start(const CsvSample& sample, const MissingValues& missing, const ReadRequest& request) {
   const std::string source = request.path.string();
   const HeaderFinder finder(sample, missing, request);
   const std::optional<std::size_t> header = finder.header();
@@ -250,7 +317,7 @@ CsvStart find_csv_start(const CsvSample& sample, const MissingWords& missing, co
   if (titles > 0)
     notes.push_back(
         fmt::format("{}: skipped {} above the table", source, counted(static_cast<Index>(titles), "line")));
-  if (header) return {*header + 1, header_names(sample, *header, source)};
+  if (header) return {*header + 1, header_names(sample, *header, request)};
   notes.push_back(source + " has no header, so its columns go by their numbers, from 1");
   return {titles, {}};
 }

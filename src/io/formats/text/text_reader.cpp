@@ -18,6 +18,7 @@ void clear_parsed(ParsedRows& rows) {
   rows.cells.clear();
   rows.weights.clear();
   rows.lines.clear();
+  rows.blank_lines.clear();
 }
 
 }  // namespace
@@ -50,24 +51,48 @@ bool TextReader::read() {
 }
 
 void TextReader::append(const ParsedRows& rows) {
-  const Index count = std::ssize(rows.lines);
-  table_.check_growth(count, std::ssize(rows.dense) + std::ssize(rows.sparse.values));
-  if (table_.sparse) {
-    append_rows(*table_.sparse, rows.sparse, {0, count});
-  } else {
-    table_.dense.resize(table_.dense.size() + std::ssize(rows.dense));
-    std::ranges::copy(rows.dense, table_.dense.data() + table_.rows * table_.width);
+  blank_lines_.insert(blank_lines_.end(), rows.blank_lines.begin(), rows.blank_lines.end());
+  Index next = 0;
+  for (; !blank_lines_.empty() && !rows.lines.empty() && blank_lines_.front() < rows.lines.back();
+       blank_lines_.pop_front()) {
+    const Index before = std::ranges::lower_bound(rows.lines, blank_lines_.front()) - rows.lines.begin();
+    append(rows, {std::exchange(next, before), before});
+    append_blank_row(blank_lines_.front());
   }
-  auto text = rows.cells.begin();
-  for (const Index line : rows.lines) {
-    for (Cells& cells : table_.cells) {
+  append(rows, {next, std::ssize(rows.lines)});
+}
+
+void TextReader::append(const ParsedRows& rows, Range range) {
+  const auto part = [&](const auto& values, Index width) {
+    return std::span(values).subspan(range.begin * width, range.size() * width);
+  };
+  if (table_.sparse) {
+    table_.check_growth(range.size(), std::ssize(rows.sparse.values));
+    append_rows(*table_.sparse, rows.sparse, range);
+  } else {
+    table_.check_growth(range.size(), range.size() * table_.width);
+    table_.dense.resize((table_.rows + range.size()) * table_.width);
+    std::ranges::copy(part(rows.dense, table_.width), table_.dense.data() + table_.rows * table_.width);
+  }
+  const auto columns = std::span(table_.cells).first(table_.cells.size() - joined_cells_);
+  auto text = part(rows.cells, std::ssize(columns)).begin();
+  for (const Index line : part(rows.lines, 1)) {
+    for (Cells& cells : columns) {
       if (!cells.add(*text, decimal_)) refuse_encoding(where(line), *text);
       ++text;
     }
+    table_.lines.push_back(line);
   }
-  table_.weights.insert(table_.weights.end(), rows.weights.begin(), rows.weights.end());
-  table_.lines.insert(table_.lines.end(), rows.lines.begin(), rows.lines.end());
-  table_.rows += count;
+  std::ranges::copy(part(rows.weights, rows.weights.empty() ? 0 : 1), std::back_inserter(table_.weights));
+  table_.rows += range.size();
+}
+
+void TextReader::append_blank_row(Index line) {
+  ParsedRows blank{.dense = std::vector(table_.sparse ? 0 : table_.width, static_cast<float>(kMissingNumber)),
+                   .cells = std::vector<std::string_view>(table_.cells.size()),
+                   .lines = {line}};
+  end_row(blank.sparse);
+  append(blank, {0, 1});
 }
 
 void TextReader::refuse_overflow(Index line, const Field& field, double value) const {

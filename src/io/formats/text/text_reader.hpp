@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string_view>
 #include <vector>
 
@@ -16,13 +17,14 @@ struct ParsedRows {
   std::vector<std::string_view> cells;  ///< a row after the other; they point into the block
   std::vector<float> weights;
   std::vector<Index> lines;
+  std::vector<Index> blank_lines;  ///< rows without values, which count only if a row follows them
 };
 
 /// Reads a text format: cuts the file into blocks, parses them in parallel, and appends their rows in order.
 class TextReader : public TableReader {
  public:
-  TextReader(const ReadRequest& request, TextSource source)
-      : TableReader(request), source_(std::move(source)) {}
+  TextReader(const ReadRequest& request, TextSource source, bool csv = false)
+      : TableReader(request, csv), source_(std::move(source)) {}
 
   bool read() override;
 
@@ -34,6 +36,7 @@ class TextReader : public TableReader {
   std::string where(Index line) const { return table_.source + ":" + std::to_string(line); }
   /// The number as the table stores it.
   float stored(double value, const Field& field, Index line) const {
+    if (missing_inputs_.contains(value)) value = kMissingNumber;
     if (overflows_float(value - field.origin)) refuse_overflow(line, field, value);
     return static_cast<float>(value - field.origin);
   }
@@ -42,6 +45,7 @@ class TextReader : public TableReader {
 
   TextSource source_;
   char decimal_ = '.';
+  std::size_t joined_cells_ = 0;  // the table's last columns of cells, which another file fills
 
  private:
   struct Batch {
@@ -52,10 +56,13 @@ class TextReader : public TableReader {
   void refill(Batch& batch);
   [[noreturn]] void refuse_overflow(Index line, const Field& field, double value) const;
   void append(const ParsedRows& rows);
+  void append(const ParsedRows& rows, Range range);
+  void append_blank_row(Index line);
 
   Batch parsed_;
   Batch unparsed_;
   Batch spare_;
+  std::deque<Index> blank_lines_;  // since the last row
 };
 
 std::unique_ptr<TableReader> open_csv(const ReadRequest& request, TextSource source);

@@ -56,6 +56,7 @@ TextSource::TextSource(ByteSource bytes, const std::string& encoding) : bytes_(s
   UErrorCode status = U_ZERO_ERROR;
   const char* marked = ucnv_detectUnicodeSignature(buffer_.data(), static_cast<std::int32_t>(buffer_.size()),
                                                    nullptr, &status);
+  marked_ = marked != nullptr;
   const std::string name = marked != nullptr ? marked : encoding;
   if (!name.empty() && ucnv_compareNames(name.c_str(), "UTF-8") != 0) {
     decoder_ = std::make_unique<Decoder>(name);

@@ -40,6 +40,7 @@ class TextSource {
 
   /// The number of the next line.
   Index line() const { return line_; }
+  bool has_byte_order_mark() const { return marked_; }
 
  private:
   class Decoder;
@@ -54,6 +55,7 @@ class TextSource {
   std::size_t taken_ = 0;
   Index line_ = 1;
   bool ended_ = false;
+  bool marked_ = false;
   bool bare_returns_ = false;  // lines end with CR alone, as Excel for Mac writes them
 };
 

@@ -6,10 +6,10 @@
 
 #include "io/catalogue/catalogue.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/idle_keys.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"
+#include "io/idle_keys.hpp"
 
 namespace ilsvm {
 namespace {

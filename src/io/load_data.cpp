@@ -9,10 +9,10 @@
 #include "io/formats/arrays/array.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/idle_keys.hpp"
 #include "io/formats/number.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
+#include "io/idle_keys.hpp"
 
 namespace ilsvm {
 namespace {

@@ -95,6 +95,10 @@ TEST_CASE_METHOD(DataFiles, "columns that an index has shifted are refused") {
   CHECK(stream("new.csv", "0,1.5,p\n1,2.5,q\n2,0,q\n", classes).rows == "0 1.5|1 2.5|2 0");
   CHECK(stream("new.csv", "0.5,1.5,unknown\n", classes).rows == "0.5 1.5");
 
+  const LoadedData class_first = csv("y,a,b\n0,0.5,1.5\n1,2.5,3.5\n");
+  CHECK(stream("new.csv", "5,0.5,1.5\n6,2,3\n", class_first).rows == "0.5 1.5|2 3");
+  CHECK_REFUSED(stream("new.csv", "0.5,1.5,0\n2.5,3,1\n", class_first), "shifted");
+
   const LoadedData amounts = csv("0.5,1.5,0.25\n2.5,3.5,1\n", {.target = {"-1"}});
   const char* shifted = GENERATE("0,0.5,1.5\n1,2.5,3.5\n", ",a,b\n1,0.5,1.5\n2,2.5,3.5\n",
                                  "17,0.5,1\n4,0.5,1\n31,0.5,1\n8,0.5,1\n2,0.5,1\n");

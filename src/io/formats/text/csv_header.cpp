@@ -54,7 +54,9 @@ class HeaderFinder {
     if (request_.options.header == false) return std::nullopt;
     std::optional<std::size_t> first_full;
     for (std::size_t r = 0; r < std::min(records_.size(), kMostTitleRecords); ++r) {
-      if (is_full(r) && has_expected_names(r)) return r;
+      const bool only_input =
+          request_.schema != nullptr && expected_.size() == 1 && records_[r].cells.size() == 1;
+      if ((is_full(r) || only_input) && has_expected_names(r)) return r;
       if (is_full(r) && !first_full && !is_comment(r)) first_full = r;
       if (is_mostly_numbers(r)) break;
     }

@@ -61,7 +61,9 @@ void refuse_shifted_columns(std::span<const CsvRecord> rows, const Table& table,
   };
   const char decimal = table.layout.decimal_comma ? ',' : '.';
   const auto target = std::ranges::find_first_of(trained, schema.targets);
-  if (target == trained.begin()) return;  // an index in its place moves no input
+  const Cells first = sampled_column(rows, 0, missing, decimal);
+  const bool target_first = target == trained.begin();
+  if (target_first && column_style(first) != "fraction") return;  // an index in its place moves no input
 
   bool classes_in_place = false;
   if (width == trained.size() && target != trained.end() && schema.problem == Problem::multiclass) {
@@ -76,7 +78,7 @@ void refuse_shifted_columns(std::span<const CsvRecord> rows, const Table& table,
     classes_in_place = cells.rows() > 0 && unseen == 0;
     if (classes_in_place && cells.first_word() != nullptr) return;
   }
-  const Cells first = sampled_column(rows, 0, missing, decimal);
+  if (target_first) return;
   const std::string& style = schema.layout.first_column;
   if (table.fields[0].role == Role::input ? is_added_index(first, style, classes_in_place)
                                           : width < trained.size() && style != "fraction" && !style.empty() &&

@@ -14,6 +14,10 @@ namespace {
 
 bool is_libsvm_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
+[[gnu::noinline]] const char* scan_after_blanks(const char* first, const char* last, double& value) {
+  return scan_number(std::find_if_not(first, last, is_libsvm_blank), last, value);
+}
+
 std::string_view first_token(std::string_view text) { return text.substr(0, text.find_first_of(" \t\r")); }
 
 /// Lines of `labels [qid:N] index:value ... [# comment]`.
@@ -119,19 +123,21 @@ class LibsvmReader : public TextReader {
 
   [[gnu::flatten]] void parse_features(std::string_view text, Index number, SparseMatrix& matrix) const {
     const char* const end = text.data() + text.size();
+    const bool marks = missing_inputs_.has_numbers();
     for (const char* next = text.data();;) {
       while (next != end && is_libsvm_blank(*next)) ++next;
       if (next == end) break;
       std::uint32_t index = 0;
       double value = 0;
       const auto [colon, error] = std::from_chars(next, end, index);
-      const char* last = error == std::errc() && colon != end && *colon == ':'
-                             ? scan_number(std::find_if_not(colon + 1, end, is_libsvm_blank), end, value)
-                             : nullptr;
+      const bool indexed = error == std::errc() && colon != end && *colon == ':';
+      const char* last = indexed ? scan_number(colon + 1, end, value) : nullptr;
+      if (last == nullptr && indexed) [[unlikely]]
+        last = scan_after_blanks(colon + 1, end, value);
       if (last == nullptr || (last != end && !is_libsvm_blank(*last)) || index >= kMostSparseInputs) {
         refuse_feature(first_token({next, static_cast<std::size_t>(end - next)}), number);
       }
-      if (missing_inputs_.contains(value)) value = kMissingNumber;
+      if (marks && missing_inputs_.contains(value)) value = kMissingNumber;
       if (overflows_float(value)) refuse_unfit_number(where(number), std::to_string(index), value);
       matrix.columns.push_back(static_cast<std::int32_t>(index));
       matrix.values.push_back(static_cast<float>(value));
@@ -159,7 +165,9 @@ class LibsvmReader : public TextReader {
     const Index first = later_first_index();
     if (!counts_otherwise(*table_.sparse, first, *request_.schema)) return;
     const std::string evidence = table_.source + ": the features in use suggest";
-    if (!request_.options.first_index) refuse_first_index(evidence, first, fmt::format("set data.first_index={}", request_.schema->first_index));
+    if (!request_.options.first_index)
+      refuse_first_index(evidence, first,
+                         fmt::format("set data.first_index={}", request_.schema->first_index));
     request_.report.warnings.push_back(disagreement(evidence, first));
   }
 
@@ -167,15 +175,19 @@ class LibsvmReader : public TextReader {
     const char* source = request_.options.first_index ? "data.first_index says"
                          : stated_first_              ? "its comment says"
                                                       : "the training file's were taken to count from";
-    return fmt::format("{} that its indices count from {}, but {} {}", evidence, 1 - assumed, source, assumed);
+    return fmt::format("{} that its indices count from {}, but {} {}", evidence, 1 - assumed, source,
+                       assumed);
   }
 
   /// `otherwise` says what to do if the two files do count alike.
-  [[noreturn]] void refuse_first_index(const std::string& evidence, Index assumed, const std::string& otherwise) const {
+  [[noreturn]] void refuse_first_index(const std::string& evidence, Index assumed,
+                                       const std::string& otherwise) const {
     const std::string fault = disagreement(evidence, assumed);
     if (request_.options.first_index || request_.schema == nullptr) throw InputError(fault);
-    throw InputError(fmt::format("{}. If the files differ, save them alike, or give data.first_index={} to predict, transform or evaluate. If they do not, {}",
-                                 fault, 1 - assumed, otherwise));
+    throw InputError(
+        fmt::format("{}. If the files differ, save them alike, or give data.first_index={} to predict, "
+                    "transform or evaluate. If they do not, {}",
+                    fault, 1 - assumed, otherwise));
   }
 
   [[noreturn]] void refuse_index_zero(Index row) const {
@@ -237,7 +249,7 @@ class LibsvmReader : public TextReader {
     for (std::int32_t& column : columns) column -= least;
     table_.first_index = least;
     table_.width = most - least + 1;
-    record_index_uses(*table_.sparse, table_.width, table_.layout);
+    record_index_uses(table_.rows, table_.width, [&](Index i) { return table_.numbers(i); }, table_.layout);
     request_.report.notes.push_back(fmt::format("{}: feature indices count from {}", table_.source, least));
   }
 

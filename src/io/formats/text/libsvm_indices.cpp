@@ -41,12 +41,18 @@ std::optional<Index> commented_first_index(std::string_view text) {
   return std::nullopt;
 }
 
-void record_index_uses(const SparseMatrix& rows, Index inputs, FileLayout& layout) {
-  layout.index_rows = std::ssize(rows.offsets) - 1;
+void record_index_uses(Index rows, Index inputs, const std::function<RowEntries(Index)>& row,
+                       FileLayout& layout) {
+  layout.index_rows = rows;
   layout.index_uses.assign(std::min(inputs, kFirstInputsCounted + 1), 0);
-  for (const std::int32_t input : rows.columns) {
-    if (input < kFirstInputsCounted || input == inputs - 1)
-      ++layout.index_uses[std::min<Index>(input, kFirstInputsCounted)];
+  for (Index i = 0; i < rows; ++i) {
+    const std::span<const std::int32_t> used = row(i).columns;  // in order
+    for (const std::int32_t input : used) {
+      if (input >= kFirstInputsCounted) break;
+      ++layout.index_uses[input];
+    }
+    if (inputs > kFirstInputsCounted && !used.empty() && used.back() == inputs - 1)
+      ++layout.index_uses.back();
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -15,7 +16,8 @@ std::optional<Index> counted_rows(std::string_view line);
 std::optional<Index> commented_first_index(std::string_view text);
 
 /// Fills FileLayout::index_uses and index_rows, from rows whose columns count from 0.
-void record_index_uses(const SparseMatrix& rows, Index inputs, FileLayout& layout);
+void record_index_uses(Index rows, Index inputs, const std::function<RowEntries(Index)>& row,
+                       FileLayout& layout);
 
 /// Whether rows, with their indices as written, are far likelier to count from the other number than from
 /// `first_index`, given how often the training rows used each input.

@@ -1,4 +1,4 @@
-#include "io/formats/idle_keys.hpp"
+#include "io/idle_keys.hpp"
 
 #include <fmt/core.h>
 

@@ -18,6 +18,8 @@ struct TrainRequest {
   bool resume = false;
   bool overwrite = false;
   double checkpoint_seconds = 60;
+  /// Where the config was read from, if anywhere. Like the data files, it is never replaced.
+  std::filesystem::path config_file = {};
 };
 
 /// Every member is optional.

@@ -15,7 +15,7 @@ struct Metric {
   double value = 0;
 };
 
-/// The metrics of one class, label, target or task. Every row of a table has the same names.
+/// The metrics of one class, label, target or task.
 struct MetricRow {
   Index index = 0;  ///< the number of the class, label, target or task
   std::vector<Metric> metrics;
@@ -39,7 +39,15 @@ struct Metrics {
 /// Compares answers, laid out as Targets::values, with the truth.
 Metrics evaluate(const Targets& truth, const Matrix<double>& answers);
 
-/// The names in Metrics::overall. The first is the one by which to choose between models.
+/// Adds roc_auc and average_precision to what evaluate() gave, for scores laid out as Model::scores. They are
+/// left out of each table row, and of the whole, that lacks positive or negative rows to rank.
+void add_ranking_metrics(const Targets& truth, const Matrix<double>& scores, Metrics& metrics);
+
+/// The overall metrics, on `truth`, of the constant answer that is best on `training` by each of them.
+std::vector<Metric> evaluate_constant(const Targets& training, const Targets& truth, bool probabilities);
+
+/// The names that evaluate() puts in Metrics::overall. The first is the one by which to choose between
+/// models.
 std::vector<std::string> metric_names(Problem problem, bool has_tasks);
 
 /// True for errors such as rmse and hamming_loss.

@@ -23,6 +23,9 @@ struct Targets {
   std::vector<float> weights;      ///< one for each row, or empty for all 1
   std::vector<std::int32_t> task;  ///< one for each row, or empty when rows have no tasks
   Index tasks = 0;
+  /// One for each row, or empty. Rows that share a number from 0 up stay on one side of every split, and a
+  /// negative number is no group. Where this is empty, fit() groups the rows that are copies of each other.
+  std::vector<std::int32_t> group = {};
 
   Index rows() const { return values.rows(); }
   float weight(Index row) const { return weights.empty() ? 1.0F : weights[row]; }

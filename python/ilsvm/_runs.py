@@ -38,7 +38,7 @@ def train(
     """Does what `ilsvm train` does. `config` is a YAML file or, like `overrides`, a dict of config keys."""
     file, settings = (None, dict(config)) if isinstance(config, Mapping) else (config, {})
     whole = _core.Config(file, [settings, dict(overrides or {})])
-    folder, model, metrics, notes, warnings = _core.train(whole, out, resume, overwrite)
+    folder, model, metrics, notes, warnings = _core.train(whole, out, resume, overwrite, file)
     for note in notes:
         logging.getLogger(__package__).info(note)
     warn(warnings)

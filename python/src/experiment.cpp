@@ -20,8 +20,12 @@ Config to_config(const OptionalPath& file, const std::vector<nb::dict>& override
   return config;
 }
 
-nb::tuple train_run(const Config& config, const OptionalPath& folder, bool resume, bool overwrite) {
-  const TrainRequest request{.folder = folder.value_or(""), .resume = resume, .overwrite = overwrite};
+nb::tuple train_run(const Config& config, const OptionalPath& folder, bool resume, bool overwrite,
+                    const OptionalPath& config_file) {
+  const TrainRequest request{.folder = folder.value_or(""),
+                             .resume = resume,
+                             .overwrite = overwrite,
+                             .config_file = config_file.value_or("")};
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   const TrainObserver observer{.on_iteration = SignalCheck(),
@@ -45,7 +49,7 @@ nb::dict load_parts(const Config& config) {
   if (run.test) result["test"] = part_arrays(*run.test);
   result["schema"] = to_python(to_value(run.train.schema));
   result["credit"] = catalogue_entry(config.data.name).credit;
-  result["warnings"] = data.report.warnings;
+  result["warnings"] = run.report.warnings;
   return result;
 }
 
@@ -60,7 +64,8 @@ std::map<std::string, std::string> catalogue_summaries() {
 void bind_experiment(nb::module_& module) {
   module.attr("model_file") = run_files::kModel;
   nb::class_<Config>(module, "Config").def(nb::new_(&to_config), "file"_a.none(), "overrides"_a);
-  module.def("train", train_run, "config"_a, "folder"_a.none(), "resume"_a, "overwrite"_a);
+  module.def("train", train_run, "config"_a, "folder"_a.none(), "resume"_a, "overwrite"_a,
+             "config_file"_a.none());
   module.def("load_dataset", load_parts, "config"_a);
   module.def("catalogue", catalogue_summaries);
 }

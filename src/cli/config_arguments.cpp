@@ -46,9 +46,9 @@ ConfigArguments read_config_arguments(const Arguments& arguments) {
   }
   Config config = file.empty() ? Config() : read_config(file);
   config.set(overrides);
-  if (file.empty())
-    file = config.data.name.empty() ? config.data.train : std::filesystem::path(config.data.name);
-  return {std::move(config), plain_stem(file)};
+  const std::filesystem::path data =
+      config.data.name.empty() ? config.data.train : std::filesystem::path(config.data.name);
+  return {std::move(config), plain_stem(file.empty() ? data : file), file};
 }
 
 }  // namespace ilsvm::cli

@@ -12,6 +12,7 @@ struct ConfigArguments {
   Config config;
   /// What to call the results: the stem of the config file, or else the name of the data.
   std::string name;
+  std::filesystem::path file;  ///< the config's, if there is one
 };
 
 /// For a command whose parameters are named CONFIG and KEY=VALUE.

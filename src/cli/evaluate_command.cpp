@@ -6,12 +6,16 @@
 namespace ilsvm::cli {
 namespace {
 
-Matrix<double> stacked(const std::vector<Matrix<double>>& parts) {
+/// Each part is freed once it is copied, so that the values are not held twice.
+Matrix<double> stacked(std::vector<Matrix<double>> parts) {
   Index rows = 0;
   for (const Matrix<double>& part : parts) rows += part.rows();
-  Matrix<double> all(rows, parts.front().cols());
+  Matrix<double> all = Matrix<double>::unset(rows, parts.front().cols());
   double* next = all.data();
-  for (const Matrix<double>& part : parts) next = std::ranges::copy(part.flat(), next).out;
+  for (Matrix<double>& part : parts) {
+    next = std::ranges::copy(part.flat(), next).out;
+    part = {};
+  }
   return all;
 }
 
@@ -24,7 +28,7 @@ Targets joined_targets(std::vector<Targets> parts) {
     all.task.insert(all.task.end(), part.task.begin(), part.task.end());
     values.push_back(std::move(part.values));
   }
-  all.values = stacked(values);
+  all.values = stacked(std::move(values));
   return all;
 }
 
@@ -38,7 +42,7 @@ ExitStatus run_evaluate(const Arguments& arguments) {
         truth.push_back(chunk.targets);
         scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before));
       });
-  const Metrics metrics = assess(model, joined_targets(std::move(truth)), stacked(scores));
+  const Metrics metrics = assess(model, joined_targets(std::move(truth)), stacked(std::move(scores)));
   if (metrics.overall.empty()) throw InputError(arguments.value("DATA") + " has no row with a known target");
   Value result = to_value(metrics.overall);
   if (arguments.has("--details")) {

@@ -27,10 +27,11 @@ void print_sweep_results(const SweepResults& results, const std::filesystem::pat
   print_report_path(folder);
 }
 
-SweepOutcome sweep_with_progress(const Config& config, const std::filesystem::path& folder, Shard shard) {
+SweepOutcome sweep_with_progress(const ConfigArguments& given, const std::filesystem::path& folder,
+                                 Shard shard) {
   ProgressDisplay display;
   // Until the first run starts there is nothing to save, and a signal ends the program at once.
-  return run_sweep(config, folder, shard,
+  return run_sweep(given.config, folder, shard,
                    {.progress =
                         [&](std::string_view stage, Index done, Index total) {
                           catch_interrupts();
@@ -40,16 +41,17 @@ SweepOutcome sweep_with_progress(const Config& config, const std::filesystem::pa
                     .note = note,
                     .warn = warn,
                     .download = [&](const std::string& file, double bytes,
-                                    double total) { display.download(file, bytes, total); }});
+                                    double total) { display.download(file, bytes, total); }},
+                   given.file);
 }
 
 ExitStatus sweep_command(const Arguments& arguments) {
   const Shard shard = arguments.has("--shard") ? Shard::parse(arguments.value("--shard")) : Shard{};
-  const auto [config, name] = read_config_arguments(arguments);
+  const ConfigArguments given = read_config_arguments(arguments);
   const std::filesystem::path folder = arguments.has("--out")
                                            ? std::filesystem::path(arguments.value("--out"))
-                                           : std::filesystem::path("sweeps") / name;
-  const SweepOutcome outcome = sweep_with_progress(config, folder, shard);
+                                           : std::filesystem::path("sweeps") / given.name;
+  const SweepOutcome outcome = sweep_with_progress(given, folder, shard);
   note(fmt::format("{} done now, {} done earlier, {} failed", format_count(outcome.finished, "run"),
                    outcome.reused, outcome.failed));
   if (outcome.results) {
@@ -96,7 +98,7 @@ SweepResults merge_with(const SweepFolder& folder, const std::vector<Setting>& s
   Config config = manifest.design.config();
   config.set(settings);
   manifest.design = SweepDesign(config);
-  return merge_sweep(folder, std::move(manifest));
+  return merge_sweep(folder, std::move(manifest), warn);
 }
 
 ExitStatus report_command(const Arguments& arguments) {
@@ -106,7 +108,7 @@ ExitStatus report_command(const Arguments& arguments) {
     if (!has_run(folder.path())) {
       throw InputError(fmt::format("'{}' holds neither a sweep nor a finished run", folder.path().string()));
     }
-    rewrite_run_report(folder.path(), settings);
+    rewrite_run_report(folder.path(), settings, warn);
     print_report_path(folder.path());
     return kDone;
   }

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/progress_display.hpp"
+#include "experiment/output_folder.hpp"
 #include "experiment/run_files.hpp"
 #include "ilsvm/experiment.hpp"
 
@@ -65,7 +66,7 @@ std::string run_summary(const TrainedRun& run) {
   const auto add_line = [&text](std::string_view name, std::string_view rest) {
     text += fmt::format("{:<7}{}\n", name, rest);
   };
-  for (const char* part : {"train", "test"}) {
+  for (const std::string_view part : {"train", "test", "baseline"}) {
     const Value* metrics = run.metrics.find(part);
     if (metrics == nullptr) continue;
     std::string figures;
@@ -74,16 +75,22 @@ std::string run_summary(const TrainedRun& run) {
       figures += std::abs(number) < 1e-3 && number != 0 ? fmt::format("  {} {:.3g}", name, number)
                                                         : fmt::format("  {} {:.4f}", name, number);
     }
-    add_line(part, figures.substr(2));
+    const bool constant = part == "baseline";
+    add_line(constant ? "base" : part, figures.substr(2) + (constant ? "  (the best constant answer)" : ""));
   }
   const Value& metrics = run.metrics;
+  const Value& rows = metrics.at("rows");
+  if (const Value* seen = rows.find("test_in_train"); seen != nullptr && seen->integer() > 0) {
+    add_line("seen", fmt::format("{} of the {} test rows are training rows", seen->integer(),
+                                 rows.at("test").integer()));
+  }
   const std::string& termination = metrics.at("termination").text();
   add_line("fit", fmt::format("{} after {} iterations, in {:.2f} s, with {} active features",
                               termination == "iteration_limit" ? "not converged" : termination,
                               metrics.at("iterations").text(), metrics.at("seconds").at("fit").number(),
                               metrics.at("active_features").text()));
   add_line("model", (run.folder / run_files::kModel).string());
-  if (std::filesystem::exists(run.folder / run_files::kReport))
+  if (OutputFolder(run.folder).wrote(run_files::kReport))
     add_line("report", (run.folder / run_files::kReport).string());
   return text;
 }
@@ -105,6 +112,7 @@ ExitStatus run_train(const Arguments& arguments) {
   TrainRequest request = train_request(arguments);
   ConfigArguments given = read_config_arguments(arguments);
   request.name = given.name;
+  request.config_file = given.file;
   if (request.resume && !request.folder.empty() && !arguments.has("CONFIG"))
     given.config = interrupted_config(request.folder);
   const TrainedRun run = train(given.config, request, TrainingView().observer());
@@ -121,7 +129,7 @@ const Registration kTrain({
          {"KEY=VALUE", "Overrides a dotted key; `ilsvm keys` lists them", Parameter::Count::any},
          {"--out", "The run's folder (default: runs/NAME-DATE-TIME)", Parameter::Count::optional, "DIR"},
          {"--resume", "Go on from the checkpoint of an interrupted run", Parameter::Count::flag},
-         {"--overwrite", "Replace a run that the folder already holds", Parameter::Count::flag},
+         {"--overwrite", "Replace the files of a run that the folder already holds", Parameter::Count::flag},
          {"--checkpoint-every",
           fmt::format("How often to save a checkpoint (default: {})", TrainRequest().checkpoint_seconds),
           Parameter::Count::optional, "SECONDS"}},

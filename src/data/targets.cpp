@@ -28,6 +28,7 @@ Targets Targets::select(std::span<const Index> rows) const {
     std::copy_n(values.row(rows[i]).data(), values.cols(), selected.values.row(i).data());
     if (!weights.empty()) selected.weights.push_back(weights[rows[i]]);
     if (!task.empty()) selected.task.push_back(task[rows[i]]);
+    if (!group.empty()) selected.group.push_back(group[rows[i]]);
   }
   return selected;
 }
@@ -38,6 +39,7 @@ Targets Targets::with_unlabelled(Index count) const {
   std::copy_n(values.data(), values.size(), longer.values.data());
   if (!weights.empty()) longer.weights.resize(longer.rows(), 1);
   if (!task.empty()) longer.task.resize(longer.rows(), kUnseenTask);
+  if (!group.empty()) longer.group.resize(longer.rows(), -1);
   return longer;
 }
 

@@ -1,7 +1,11 @@
 #include "experiment/run.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 
+#include "data/equal_rows.hpp"
+#include "experiment/idle_settings.hpp"
 #include "experiment/scoring.hpp"
 #include "experiment/stopwatch.hpp"
 #include "ilsvm/version.hpp"
@@ -107,13 +111,45 @@ Value assess_run(RunResult& result) {
     const Matrix<double> scores = finite_scores(model, part.rows, part.targets);
     const Metrics metrics = assess(model, part.targets, scores);
     result.answers = model.decide(scores);
+    result.judged = metrics;
     if (metrics.overall.empty()) return;
     result.metrics.set(name, to_value(metrics.overall));
-    details = details_to_value(metrics, with_unseen_classes(model.schema(), result.unseen_classes));
+    details =
+        details_to_value(metrics, with_unseen_classes(model.schema(), result.data.report.unseen_classes));
   };
   assess_part("train", result.data.train);
   if (result.data.test) assess_part("test", *result.data.test);
   return details;
+}
+
+/// Sets the best constant answer beside the model.
+void compare_with_constant(RunResult& result, MessageLog& warnings) {
+  const RunData& data = result.data;
+  if (!data.test || result.judged.overall.empty()) return;
+  const std::vector<Metric> constant =
+      evaluate_constant(data.train.targets, data.test->targets, result.config.options.model.probabilities);
+  result.metrics.set("baseline", to_value(constant));
+  const Metric& leading = result.judged.overall.front();
+  constexpr double kRounding = 1e-9;
+  if (leading.value > constant.front().value + kRounding) return;
+  warnings.add(fmt::format("{}, by its {} on the test rows{}", kNoBetterThanConstant, leading.name,
+                           result.judged.find("roc_auc")
+                               ? "; a roc_auc well over 0.5 would show that its scores still rank them"
+                               : ""));
+}
+
+/// Held-out rows equal training rows only where rows coincide by nature, which flatters nothing.
+Index count_seen_test_rows(const RunData& data, bool held_out, MessageLog& notes, MessageLog& warnings) {
+  const Index seen = data.test ? count_training_rows(*data.test, data.train) : 0;
+  if (seen == 0) return 0;
+  const std::string count = fmt::format("{} of the {} test rows {}", seen, data.test->rows.rows(),
+                                        seen == 1 ? "is also a training row" : "are also training rows");
+  if (held_out) {
+    notes.add(count + ", as the inputs take few distinct values");
+  } else {
+    warnings.add(count + "; unless new rows will repeat as often, the test scores are too high");
+  }
+  return seen;
 }
 
 void record_fit(const Fit& fit, Value& metrics) {
@@ -133,10 +169,11 @@ void record_fit(const Fit& fit, Value& metrics) {
   for (const auto& [name, value] : fit.model.posterior().learned) learned.set(name, value);
 }
 
-void record_data(const LoadedData& loaded, const RunData& data, Value& metrics) {
+void record_data(const LoadedData& loaded, const RunData& data, Index seen_test_rows, Value& metrics) {
   metrics.set("rows", Value::map({{"train", data.train.rows.rows()},
                                   {"labelled", data.train.targets.labelled_rows().size()},
-                                  {"test", data.test ? data.test->rows.rows() : 0}}));
+                                  {"test", data.test ? data.test->rows.rows() : 0},
+                                  {"test_in_train", seen_test_rows}}));
   Value files = Value::list();
   for (const SourceFile& file : loaded.files) {
     files.append(Value::map({{"path", file.path.string()}, {"sha256", file.sha256}}));
@@ -145,8 +182,8 @@ void record_data(const LoadedData& loaded, const RunData& data, Value& metrics) 
   decided.data.problem = data.train.schema.problem;
   metrics.set("data", Value::map({{"problem", decided.get("data.problem")},
                                   {"inputs", data.train.rows.cols()},
-                                  {"missing_inputs", loaded.report.missing_inputs},
-                                  {"unseen_categories", loaded.report.unseen_categories},
+                                  {"missing_inputs", data.report.missing_inputs},
+                                  {"unseen_categories", data.report.unseen_categories},
                                   {"files", std::move(files)}}));
 }
 
@@ -164,13 +201,13 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   MessageLog notes(context.note);
   MessageLog warnings(context.monitor.warn);
   RunStages stages(context.monitor, warnings);
-  notes.add(data.report.notes);
-  warnings.add(data.report.warnings);
 
   const Stopwatch fitting;
   RunData rows = sample_run(data, config.data, config.options.seed);
-  notes.add(rows.notes);
+  notes.add(rows.report.notes);
+  warnings.add(rows.report.warnings);
   Config chosen = config;
+  warnings.add(reset_idle_settings(chosen, data, rows, context.in_sweep));
   const std::optional<Selection> selection = run_selection(config, rows.train, context, stages);
   const double select_seconds = fitting.seconds();
   if (selection) {
@@ -184,18 +221,19 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   if (selection) seconds.set("select", select_seconds);
 
   const Stopwatch predicting;
-  RunResult result{.config = reproducing_config(chosen, fitted.model),
-                   .data = std::move(rows),
-                   .fit = std::move(fitted),
-                   .unseen_classes = data.report.unseen_classes};
+  RunResult result{
+      .config = reproducing_config(chosen, fitted.model), .data = std::move(rows), .fit = std::move(fitted)};
   Value details = assess_run(result);
+  const Index seen_test_rows =
+      count_seen_test_rows(result.data, !data.test && data.splits.empty(), notes, warnings);
+  compare_with_constant(result, warnings);
   seconds.set("predict", predicting.seconds());
 
   Value& metrics = result.metrics;
   record_fit(result.fit, metrics);
   metrics.set("seconds", std::move(seconds));
   if (selection) metrics.set("selection", to_value(*selection));
-  record_data(data, result.data, metrics);
+  record_data(data, result.data, seen_test_rows, metrics);
   metrics.set("notes", notes.kept());
   metrics.set("warnings", warnings.kept());
   record_provenance(config, data, metrics);
@@ -203,11 +241,20 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   return result;
 }
 
+std::vector<std::filesystem::path> input_files(const LoadedData& data,
+                                               const std::filesystem::path& config_file) {
+  std::vector<std::filesystem::path> paths;
+  for (const SourceFile& file : data.files) paths.push_back(file.path);
+  if (!config_file.empty()) paths.push_back(config_file);
+  return paths;
+}
+
 Value run_identity(const Config& config, const LoadedData& data) {
   Value identity = Value::map();
   Config copy = config;
   for (const Key& key : config_keys(copy)) {
     if (key.name == "threads" || key.name.starts_with("sweep.") || key.name.starts_with("report.")) continue;
+    if (key.name == "data.keep" && config.data.keep.empty()) continue;  // as in the identities of 0.2.0
     // The checksums stand for the folders, so that data may move.
     if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
     identity.set(key.name, key.get());

@@ -7,6 +7,7 @@
 
 #include "experiment/selection.hpp"
 #include "ilsvm/config.hpp"
+#include "ilsvm/metrics.hpp"
 #include "ilsvm/model.hpp"
 #include "io/load_data.hpp"
 
@@ -19,6 +20,8 @@ struct RunContext {
   double load_seconds = 0;
   /// A choice that was made earlier, to use in place of cross-validating again.
   const Selection* selection = nullptr;
+  /// A sweep's runs share settings, which need only have an effect in some of them.
+  bool in_sweep = false;
 };
 
 struct RunResult {
@@ -26,10 +29,13 @@ struct RunResult {
   Config config;
   RunData data;
   Fit fit;
-  Matrix<double> answers;                   ///< for the test rows or, without any, the training rows
-  std::vector<std::string> unseen_classes;  ///< those of the test rows that training lacked
-  Value metrics;                            ///< the contents of metrics.json; docs/commands.md lists them
+  Matrix<double> answers;  ///< for the test rows or, without any, the training rows
+  Metrics judged;          ///< of those answers
+  Value metrics;           ///< the contents of metrics.json; docs/commands.md lists them
 };
+
+/// How the warning of that begins.
+inline constexpr std::string_view kNoBetterThanConstant = "the model does no better than a constant answer";
 
 /// Splits, selects, fits and evaluates. config.sweep plays no part.
 RunResult run(const Config& config, const LoadedData& data, const RunContext& context = {});
@@ -38,7 +44,7 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
 void write_results(const RunResult& result, const std::filesystem::path& folder);
 /// Adds the report to those, unless report.enabled is false.
 void write_report(const RunResult& result, const std::filesystem::path& folder);
-/// Both. Pass the path of a StagedFolder to make the files appear together.
+/// Both, in an empty folder, with the list by which a later run knows the files.
 void write_run(const RunResult& result, const std::filesystem::path& folder);
 
 struct StoredRun {
@@ -50,6 +56,12 @@ struct StoredRun {
 /// Whether the folder holds a finished run.
 bool has_run(const std::filesystem::path& folder);
 StoredRun read_run(const std::filesystem::path& folder);
+/// The places, in order, that predictions.csv gives its rows. Empty unless it has `count` of them.
+std::vector<Index> read_test_rows(const std::filesystem::path& folder, Index count);
+
+/// The files that a run read: its data, and the config file if there is one.
+std::vector<std::filesystem::path> input_files(const LoadedData& data,
+                                               const std::filesystem::path& config_file = {});
 
 /// All that decides a run's results: its settings by dotted key, without threads, sweep and report, and the
 /// checksums of its files. metrics.json holds the SHA-256 of this as "fingerprint".

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "experiment/answer_table.hpp"
+#include "experiment/output_folder.hpp"
 #include "experiment/reporting/run_report.hpp"
 #include "experiment/run.hpp"
 #include "experiment/scoring.hpp"
@@ -17,11 +19,11 @@
 namespace ilsvm {
 namespace {
 
-constexpr std::string_view kTraceHeader = "iteration,objective,kl,likelihood,weights,margin,active_features";
+using run_files::kTraceHeader;
 
 std::string predictions_table(const RunResult& result) {
   const Dataset& part = result.data.test ? *result.data.test : result.data.train;
-  const Schema schema = with_unseen_classes(part.schema, result.unseen_classes);
+  const Schema schema = with_unseen_classes(part.schema, result.data.report.unseen_classes);
   const bool has_tasks = !part.targets.task.empty();
   const std::vector<Index>& places = result.data.test ? result.data.test_rows : result.data.train_rows;
   CsvWriter csv;
@@ -80,8 +82,7 @@ std::vector<Iteration> read_trace(const std::filesystem::path& path) {
 
 void write_results(const RunResult& result, const std::filesystem::path& folder) {
   save_model(result.fit.model, folder / run_files::kModel);
-  write_file(folder / run_files::kConfig,
-             "# `ilsvm train` on this file fits the same model again.\n" + to_yaml(result.config));
+  write_file(folder / run_files::kConfig, run_files::kConfigHeader + to_yaml(result.config));
   if (result.answers.cols() > 0) write_file(folder / run_files::kPredictions, predictions_table(result));
   write_file(folder / run_files::kTrace, trace_table(result.fit.summary.trace));
   write_file(folder / run_files::kMetrics, to_json(result.metrics));
@@ -94,11 +95,23 @@ void write_report(const RunResult& result, const std::filesystem::path& folder) 
 void write_run(const RunResult& result, const std::filesystem::path& folder) {
   write_results(result, folder);
   write_report(result, folder);
+  OutputFolder(folder).record(folder);
 }
 
 bool has_run(const std::filesystem::path& folder) {
   std::error_code unreadable;
   return std::filesystem::exists(folder / run_files::kMetrics, unreadable);
+}
+
+std::vector<Index> read_test_rows(const std::filesystem::path& folder, Index count) {
+  if (!is_present(folder / run_files::kPredictions)) return {};
+  std::istringstream lines(read_file(folder / run_files::kPredictions));
+  std::vector<Index> rows;
+  for (std::string line; std::getline(lines, line);) {
+    if (const auto row = Value(line.substr(line.rfind(',') + 1)).as_integer()) rows.push_back(*row - 1);
+  }
+  std::ranges::sort(rows);
+  return std::ssize(rows) == count ? rows : std::vector<Index>();
 }
 
 StoredRun read_run(const std::filesystem::path& folder) {

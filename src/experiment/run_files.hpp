@@ -14,4 +14,9 @@ inline constexpr const char* kTables = "tables";
 inline constexpr const char* kMetrics = "metrics.json";
 inline constexpr const char* kCheckpoint = "checkpoint.zip";
 
+/// How those of text begin.
+inline constexpr const char* kConfigHeader = "# `ilsvm train` on this file fits the same model again.\n";
+inline constexpr const char* kTraceHeader =
+    "iteration,objective,kl,likelihood,weights,margin,active_features";
+
 }  // namespace ilsvm::run_files

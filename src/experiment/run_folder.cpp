@@ -8,19 +8,13 @@
 
 #include "experiment/run.hpp"
 #include "experiment/run_files.hpp"
+#include "io/store/checkpoint.hpp"
 
 namespace ilsvm {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace run_files;
-
-constexpr std::array kRunOutputs{kMetrics, kModel, kConfig, kPredictions, kTrace, kReport, kPlots, kTables};
-
-bool is_present(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::exists(fs::symlink_status(path, unreadable));
-}
 
 std::string local_timestamp() {
   const std::time_t now = std::time(nullptr);
@@ -29,15 +23,6 @@ std::string local_timestamp() {
   std::array<char, 32> text{};
   std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &parts);
   return text.data();
-}
-
-std::vector<fs::path> folder_entries(const fs::path& folder) { return {fs::directory_iterator(folder), {}}; }
-
-/// A subfolder that exists already keeps its other files.
-void move_into(const fs::path& entry, const fs::path& folder) {
-  const fs::path target = folder / entry.filename();
-  if (!fs::is_directory(entry) || !fs::is_directory(target)) return fs::rename(entry, target);
-  for (const fs::path& inner : folder_entries(entry)) move_into(inner, target);
 }
 
 }  // namespace
@@ -62,11 +47,11 @@ RunFolder::~RunFolder() {
 }
 
 fs::path RunFolder::checkpoint_path() const { return path_ / kCheckpoint; }
-bool RunFolder::has_checkpoint() const { return is_present(checkpoint_path()); }
+bool RunFolder::has_checkpoint() const { return is_checkpoint(checkpoint_path()); }
 
 void RunFolder::remove_checkpoint() const {
   std::error_code absent;
-  fs::remove(checkpoint_path(), absent);
+  if (has_checkpoint()) fs::remove(checkpoint_path(), absent);
 }
 
 void RunFolder::require_vacant() const {
@@ -76,25 +61,23 @@ void RunFolder::require_vacant() const {
                     "start again",
                     path_.string()));
   }
-  for (const char* name : kRunOutputs) {
-    if (!is_present(path_ / name)) continue;
-    throw InputError(
-        fmt::format("'{}' already holds {}; choose another --out, or add --overwrite to replace it",
-                    path_.string(), has_run(path_) ? "a run" : name));
-  }
+  if (!OutputFolder(path_).wrote(kMetrics)) return;
+  throw InputError(fmt::format(
+      "'{}' already holds a run; choose another --out, or add --overwrite to replace it", path_.string()));
 }
 
-void RunFolder::publish(const StagedFolder& staged) const {
-  // An earlier run goes as a whole, so that none of its plots stays beside the new results.
-  if (has_run(path_) && is_present(path_ / kModel)) {
-    for (const char* name : kRunOutputs) fs::remove_all(path_ / name);
-  }
-  for (const fs::path& entry : folder_entries(staged.path())) {
-    if (entry.filename() != kMetrics) move_into(entry, path_);
-  }
-  move_into(staged.path() / kMetrics, path_);
+void RunFolder::require_replaceable(const Config& config, const Paths& inputs) const {
+  const OutputFolder folder(path_, inputs);
+  for (const char* name : {kMetrics, kModel, kConfig, kTrace}) folder.require_replaceable(name);
+  if (config.data.problem != Problem::unsupervised) folder.require_replaceable(kPredictions);
+  if (config.report.enabled.value_or(true)) folder.require_replaceable(kReport);
+  if (!has_checkpoint()) folder.require_replaceable(kCheckpoint);
+}
+
+void RunFolder::publish(const StagedFolder& staged, const Paths& inputs, const MessageSink& warn) const {
+  OutputFolder(path_, inputs).publish(staged.path(), {kPredictions, kReport}, warn);
   remove_checkpoint();
-  for (const fs::path& entry : folder_entries(path_)) {
+  for (const fs::path& entry : Paths(fs::directory_iterator(path_), {})) {
     if (is_staging_name(entry)) fs::remove_all(entry);
   }
 }

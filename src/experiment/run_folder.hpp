@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "io/store/files.hpp"
+#include "experiment/output_folder.hpp"
+#include "ilsvm/config.hpp"
 
 namespace ilsvm {
 
@@ -28,10 +29,13 @@ class RunFolder {
   std::filesystem::path checkpoint_path() const;
   bool has_checkpoint() const;
   void remove_checkpoint() const;
-  /// Throws InputError, with the way out, if the folder holds anything that a run would replace.
+  /// Throws InputError, with the way out, if the folder holds a run, finished or not.
   void require_vacant() const;
+  /// Throws InputError if a run of this config would have to replace one of `inputs`, or a file that no run
+  /// wrote.
+  void require_replaceable(const Config& config, const Paths& inputs) const;
   /// Moves the files of `staged` in, with metrics.json last, in place of any earlier run.
-  void publish(const StagedFolder& staged) const;
+  void publish(const StagedFolder& staged, const Paths& inputs, const MessageSink& warn) const;
 
  private:
   std::filesystem::path path_;

@@ -56,6 +56,7 @@ Matrix<float> finite_features(const Model& model, const Rows& rows, Index rows_b
 
 Metrics assess(const Model& model, const Targets& truth, const Matrix<double>& scores) {
   Metrics metrics = evaluate(truth, model.decide(scores));
+  add_ranking_metrics(truth, scores, metrics);
   if (model.options().model.probabilities && truth.problem != Problem::regression) {
     for (Metric& metric : evaluate_probabilities(truth, model.probabilities(scores))) {
       metrics.overall.push_back(std::move(metric));

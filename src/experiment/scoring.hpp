@@ -20,7 +20,7 @@ Matrix<double> finite_scores(const Model& model, const Rows& rows, const Targets
                              Index rows_before = 0);
 Matrix<float> finite_features(const Model& model, const Rows& rows, Index rows_before);
 
-/// The overall metrics include those of the probabilities, if the model has them.
+/// The overall metrics include those of the scores' ranking, and of the probabilities if the model has them.
 Metrics assess(const Model& model, const Targets& truth, const Matrix<double>& scores);
 
 /// A map from name to number.

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "data/equal_rows.hpp"
 #include "data/splits.hpp"
 #include "experiment/scoring.hpp"
 #include "numeric/parallel.hpp"
@@ -68,6 +69,7 @@ class ScoreBoard {
 std::string selection_metric(const Config& config, const Targets& targets) {
   if (targets.problem == Problem::unsupervised) throw InputError("select needs targets to score its folds");
   std::vector<std::string> known = metric_names(targets.problem, !targets.task.empty());
+  if (targets.problem != Problem::regression) known.insert(known.end(), {"roc_auc", "average_precision"});
   if (config.options.model.probabilities && targets.problem != Problem::regression) {
     known.insert(known.end(), {"calibration_error", "log_loss"});
   }
@@ -136,7 +138,7 @@ Selection select_settings(const Config& config, const Dataset& train, const Moni
   check_selection(config);
   const Grid& grid = config.select.grid;
   Selection selection{.metric = selection_metric(config, train.targets)};
-  const std::vector<Split> splits = scorable_folds(config, train.targets);
+  const std::vector<Split> splits = scorable_folds(config, with_copies_grouped(train));
   selection.folds = std::ssize(splits);
 
   ScoreBoard board(grid.cells(), selection.folds, monitor);
@@ -152,7 +154,10 @@ Selection select_settings(const Config& config, const Dataset& train, const Moni
     const Metrics metrics = fold_metrics(candidate.options, train, splits[fold], fold_monitor);
     const auto score = metrics.find(selection.metric);
     if (!score)
-      throw InputError(fmt::format("select.metric '{}' is not defined on every fold", selection.metric));
+      throw InputError(
+          fmt::format("select.metric '{}' is not defined on every fold; fewer select.folds would give each "
+                      "its share of a rare class",
+                      selection.metric));
     board.record(cell, fold, *score);
   });
 

@@ -58,20 +58,6 @@ std::optional<TrainedRun> finished_run(const std::filesystem::path& folder, cons
   return TrainedRun{folder, load_model(folder / run_files::kModel), std::move(metrics)};
 }
 
-/// Nothing in the folder changes until the results are safely written. They survive a failure of the report.
-void publish_run(const RunResult& result, const RunFolder& folder) {
-  const StagedFolder staged(folder.path() / "results");
-  write_results(result, staged.path());
-  try {
-    write_report(result, staged.path());
-  } catch (const std::exception& error) {
-    folder.publish(staged);
-    throw std::runtime_error(fmt::format("the results are in '{}', but the report failed: {}",
-                                         folder.path().string(), error.what()));
-  }
-  folder.publish(staged);
-}
-
 /// A call of train(), with its data loaded.
 struct Job {
   const Config& config;
@@ -91,8 +77,26 @@ Job load_job(const Config& config, const TrainRequest& request, const TrainObser
   return {config, request, observer, std::move(data), seconds, std::move(identity)};
 }
 
+/// Nothing in the folder changes until the results are safely written. They survive a failure of the report.
+void publish_run(const Job& job, const RunResult& result, const RunFolder& folder) {
+  const StagedFolder staged(folder.path() / "results");
+  const auto publish = [&] {
+    folder.publish(staged, input_files(job.data, job.request.config_file), job.observer.warn);
+  };
+  write_results(result, staged.path());
+  try {
+    write_report(result, staged.path());
+  } catch (const std::exception& error) {
+    publish();
+    throw std::runtime_error(fmt::format("the results are in '{}', but the report failed: {}",
+                                         folder.path().string(), error.what()));
+  }
+  publish();
+}
+
 TrainedRun run_job(const Job& job, const RunFolder& folder, State resumed) {
   const TrainObserver& observer = job.observer;
+  folder.require_replaceable(job.config, input_files(job.data, job.request.config_file));
   if (observer.on_start) observer.on_start(folder.path());
   Checkpoint start{job.config.to_value(), job.identity, std::move(resumed)};
   // A checkpoint is there from the start, so that whatever a killed run leaves is known to be its own.
@@ -101,7 +105,7 @@ TrainedRun run_job(const Job& job, const RunFolder& folder, State resumed) {
                           {observer.on_iteration, observer.warn});
   try {
     RunResult result = run(job.config, job.data, {keeper.monitor(), observer.note, job.load_seconds});
-    publish_run(result, folder);
+    publish_run(job, result, folder);
     return {folder.path(), result.fit.model, std::move(result.metrics)};
   } catch (...) {
     if (!keeper.has_saved()) folder.remove_checkpoint();
@@ -134,7 +138,10 @@ TrainedRun train(const Config& config, const TrainRequest& request, const TrainO
   if (!config.sweep.empty()) tell(observer.note, "this is one run; `ilsvm sweep` runs the config's sweep");
   std::optional<RunFolder> folder;
   if (!request.folder.empty()) folder.emplace(request.folder);
-  if (folder && !request.resume && !request.overwrite) folder->require_vacant();
+  if (folder && !request.resume) {
+    if (!request.overwrite) folder->require_vacant();
+    folder->require_replaceable(config, {request.config_file, config.data.train, config.data.test});
+  }
 
   const Job job = load_job(config, request, observer);
   if (!folder && request.resume) folder.emplace(latest_interrupted(request, job.identity));

@@ -12,6 +12,8 @@
 #include "io/formats/number.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
+#include "io/formats/table/reshape.hpp"
+#include "io/row_sources.hpp"
 
 namespace ilsvm {
 namespace {
@@ -31,26 +33,11 @@ Table read_recorded(ReadRequest request, LoadedData& data) {
   return table;
 }
 
-Dataset encode_table(Table& table, const Schema& schema, bool training, ReadReport& report) {
-  TableEncoder encoder(schema, report);
-  Targets targets = encoder.targets(table);
-  Rows rows = encoder.inputs(table);
-  encoder.finish(table.source, training);
-  return {schema, std::move(rows), std::move(targets)};
-}
-
-Dataset read_like(const ReadRequest& request, LoadedData& data) {
+Dataset read_like(const ReadRequest& request, LoadedData& data, RowSources& sources) {
   Table table = read_recorded(request, data);
-  return encode_table(table, *request.schema, false, request.report);
-}
-
-void append_dataset(Dataset& data, const Dataset& more) {
-  const Index first = data.targets.rows();
-  data.rows = concatenate(std::vector{data.rows, more.rows});
-  data.targets = data.targets.with_unlabelled(more.targets.rows());
-  std::ranges::copy(more.targets.values.flat(),
-                    data.targets.values.data() + first * data.targets.values.cols());
-  if (!more.targets.task.empty()) std::ranges::copy(more.targets.task, data.targets.task.begin() + first);
+  Dataset encoded = encode_table(table, *request.schema, false, request.report);
+  sources.add(std::move(table), encoded.schema);
+  return encoded;
 }
 
 void check_tasks_are_named(const Table& table) {
@@ -65,11 +52,12 @@ void check_tasks_are_named(const Table& table) {
 
 /// The first file has been read; the others follow it, and each is a task named after its file.
 void join_task_files(std::span<const std::filesystem::path> files, const DataOptions& options,
-                     LoadedData& data) {
+                     LoadedData& data, RowSources& sources) {
   Dataset& train = data.train;
   std::vector<std::int32_t> task(train.rows.rows());
   for (std::int32_t t = 1; t < std::ssize(files); ++t) {
-    append_dataset(train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data));
+    append_dataset(
+        train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data, sources));
     task.resize(train.rows.rows(), t);
   }
   for (const std::filesystem::path& file : files) train.schema.tasks.push_back(file.stem().string());
@@ -102,26 +90,50 @@ Split read_split(const std::filesystem::path& path, const PublishedSplits& split
   return split;
 }
 
-void read_files(const DataSource& source, LoadedData& data) {
+/// The rows of several task files keep the schema that the first gave them.
+Schema decide_schema(Table& table, const DataSource& source, const Schema* settled, ReadReport& report,
+                     RowSources& sources) {
+  DataOptions options = source.options;
+  if (settled != nullptr) options.problem = settled->problem;
+  ReadReport remarks;
+  Schema schema = infer_schema(table, options, remarks);
+  std::ranges::copy(remarks.notes, std::back_inserter(report.notes));
+  std::ranges::copy(remarks.warnings, std::back_inserter(report.warnings));
+  if (!source.task_files.empty()) return schema;
+  if (settled == nullptr) {
+    sources.set_inferred(std::move(remarks));
+    return schema;
+  }
+  adopt_schema(table, *settled);
+  return *settled;
+}
+
+void read_files(const DataSource& source, const Schema* settled, LoadedData& data) {
   const DataOptions& options = source.options;
+  const auto sources = std::make_shared<RowSources>();
+  const auto test_sources = std::make_shared<RowSources>();
+  data.train_sources = sources;
+  data.test_sources = test_sources;
   Table table =
       read_recorded({options.train, options.train_labels, options, nullptr, Need::always, data.report}, data);
   check_tasks_are_named(table);
-  data.train = encode_table(table, infer_schema(table, options, data.report), true, data.report);
-  if (!source.task_files.empty()) join_task_files(source.task_files, options, data);
+  data.train =
+      encode_table(table, decide_schema(table, source, settled, data.report, *sources), true, data.report);
+  const bool has_test_part = table.has_test_part;
+  sources->add(std::move(table), data.train.schema);
+  if (!source.task_files.empty()) join_task_files(source.task_files, options, data, *sources);
 
   DataOptions later = options;
   later.inputs.clear();  // the schema has the name, and lets x_test stand for x_train
-  const std::filesystem::path test =
-      options.test.empty() && table.has_test_part ? options.train : options.test;
+  const std::filesystem::path test = options.test.empty() && has_test_part ? options.train : options.test;
   if (!test.empty() && test != kNoTest) {
-    data.test =
-        read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report}, data);
+    data.test = read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report},
+                          data, *test_sources);
   }
   if (!options.unlabeled.empty()) {
-    append_dataset(
-        data.train,
-        read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report}, data));
+    append_dataset(data.train,
+                   read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report},
+                             data, *sources));
   }
 }
 
@@ -138,7 +150,7 @@ void hand_over(const Rows& rows, const Targets& targets,
 
 }  // namespace
 
-LoadedData load_data(const DataOptions& options, const DownloadProgress& progress) {
+LoadedData load_data(const DataOptions& options, const DownloadProgress& progress, const Schema* settled) {
   if (options.name.empty() == options.train.empty()) {
     throw InputError(
         options.name.empty()
@@ -149,7 +161,7 @@ LoadedData load_data(const DataOptions& options, const DownloadProgress& progres
       options.name.empty() ? DataSource{.options = options} : resolve_data_set(options, progress);
   LoadedData data;
   try {
-    read_files(source, data);
+    read_files(source, settled, data);
   } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("reading {} needs more memory than this process may use", source.options.train.string()));

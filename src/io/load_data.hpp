@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "io/formats/read_report.hpp"
 
 namespace ilsvm {
+
+class RowSources;
 
 /// Follows a download. `total` is 0 while the size is unknown. Throw to abandon it.
 using DownloadProgress = std::function<void(const std::string& file, double bytes, double total)>;
@@ -29,25 +32,38 @@ struct LoadedData {
   std::vector<Split> splits;  ///< published splits of `train`, if any
   std::vector<SourceFile> files;
   ReadReport report;
+  std::shared_ptr<const RowSources> train_sources;
+  std::shared_ptr<const RowSources> test_sources;
 };
 
 /// Reads the files, after downloading those of a catalogue entry that are not on this machine.
-LoadedData load_data(const DataOptions& options, const DownloadProgress& progress = {});
+/// `settled` is the schema of a model of these files, to read them by in place of deciding one.
+LoadedData load_data(const DataOptions& options, const DownloadProgress& progress = {},
+                     const Schema* settled = nullptr);
 
 /// Whether one load_data() serves both.
 bool same_files(DataOptions first, const DataOptions& second);
 
-/// The rows of one run. They share their values with the loaded data.
+/// The rows of one run. They share their values with the loaded data, unless the training rows alone
+/// have another schema.
 struct RunData {
   Dataset train;
   std::optional<Dataset> test;
   std::vector<Index> train_rows;  ///< each row's place in LoadedData::train
   std::vector<Index> test_rows;   ///< each row's place in its file, from 0
-  std::vector<std::string> notes;
+  ReadReport report;              ///< that of the loaded data, with what was decided for this run
+  std::shared_ptr<const RowSources> train_sources;
+  std::shared_ptr<const RowSources> test_sources;
+
+  /// The place of a row of `train`, or of `test`: "file:line", or "file, row N".
+  std::string where_trained(Index row) const;
+  std::string where_tested(Index row) const;
 };
 
-/// Applies the published split or a hold-out, and then the shares of options.sampling.
-RunData sample_run(const LoadedData& data, const DataOptions& options, Index seed);
+/// Applies the published split or a hold-out, and then the shares of options.sampling. `held_out`, in order,
+/// replaces the seed's choice of rows.
+RunData sample_run(const LoadedData& data, const DataOptions& options, Index seed,
+                   std::span<const Index> held_out = {});
 
 struct StreamRequest {
   std::filesystem::path path;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "data/equal_rows.hpp"
 #include "ilsvm/error.hpp"
 
 namespace ilsvm {
@@ -55,9 +56,9 @@ Dataset checked_dataset(Dataset data) {
   }
   if (targets.problem == Problem::unsupervised) targets = {.values = Matrix<double>(rows, 0)};
   const auto fits = [&](const auto& list) { return list.empty() || std::ssize(list) == rows; };
-  if (targets.rows() != rows || !fits(targets.weights) || !fits(targets.task) ||
+  if (targets.rows() != rows || !fits(targets.weights) || !fits(targets.task) || !fits(targets.group) ||
       (targets.tasks > 0) == targets.task.empty()) {
-    throw InputError(fmt::format("the targets, weights and tasks must each cover the {} rows", rows));
+    throw InputError(fmt::format("the targets, weights, tasks and groups must each cover the {} rows", rows));
   }
   if (targets.problem == Problem::multiclass && targets.values.cols() != 1) {
     throw InputError("a multi-class problem has one column of class numbers");
@@ -66,6 +67,7 @@ Dataset checked_dataset(Dataset data) {
   if (targets.problem != Problem::unsupervised && targets.labelled_rows().empty()) {
     throw InputError("no training row has an answer and a weight above zero");
   }
+  if (targets.problem != Problem::unsupervised) targets = with_copies_grouped(data);
   data.schema.inputs = data.rows.cols();
   data.schema.problem = targets.problem;
   name_by_number(data.schema.targets, targets.values.cols(), "targets", "y");

@@ -30,6 +30,8 @@ std::vector<Key> data_keys(DataOptions& options) {
        "columns as labels, and fractions as regression."},
       {"data.ignore", &options.ignore, "Columns to leave out."},
       {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
+      {"data.keep", &options.keep,
+       "Columns of numbers to use as inputs, even if they count the rows or are named like identifiers."},
       {"data.format", choice(options.format, {kFormatNames.begin(), kFormatNames.end()}),
        "The format of the files. `auto` follows their extensions."},
       {"data.header", &options.header, "Whether a CSV file has a row of column names."},

@@ -47,23 +47,6 @@ std::vector<std::string> split_lines(std::string_view text) {
   return lines;
 }
 
-/// Removes the files of `folder` that the previous report listed and this one lacks. Users' files stay.
-void remove_outdated(const std::filesystem::path& folder, const std::map<std::string, std::string>& files) {
-  const std::filesystem::path list = folder / "plots" / ".report-files";
-  if (std::filesystem::exists(list)) {
-    for (const std::string& name : split_lines(read_file(list))) {
-      const std::filesystem::path parent = std::filesystem::path(name).parent_path();
-      std::error_code already_gone;
-      if ((parent == "plots" || parent == "tables") && !files.contains(name)) {
-        std::filesystem::remove(folder / name, already_gone);
-      }
-    }
-  }
-  std::string names;
-  for (const auto& file : files) names += file.first + "\n";
-  write_file(list, names);
-}
-
 }  // namespace
 
 Page::Page(std::string title, std::string_view subtitle) : title_(std::move(title)), sections_(1) {
@@ -143,7 +126,6 @@ std::string Page::html() const {
 void Page::write(const std::filesystem::path& folder) const {
   make_folder(folder / "plots");
   make_folder(folder / "tables");
-  remove_outdated(folder, files_);
   for (const auto& [path, contents] : files_) write_file(folder / path, contents);
   write_file(folder / "report.html", html());
 }

@@ -41,8 +41,7 @@ class Page {
   void listing(std::string_view title, std::string_view text);
 
   std::string html() const;
-  /// Writes report.html, each figure to plots/ and each table to tables/. Removes the figures and tables that
-  /// the folder's previous report had and this one lacks.
+  /// Writes report.html, each figure to plots/ and each table to tables/, in a folder that has none of them.
   void write(const std::filesystem::path& folder) const;
 
  private:

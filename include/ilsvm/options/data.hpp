@@ -49,6 +49,7 @@ struct DataOptions {
   std::optional<Problem> problem;
   std::vector<std::string> ignore;
   std::vector<std::string> categorical;
+  std::vector<std::string> keep = {};
 
   std::optional<Format> format;
   std::optional<bool> header;

@@ -28,7 +28,7 @@ struct Judged {
 void add_overall(report::Page& page, const Value& metrics) {
   report::Table table{{"Metric"}};
   std::vector<const Value*> columns;
-  for (const auto& [key, label] : {std::pair{"test", "Test"}, {"train", "Train"}}) {
+  for (const auto& [key, label] : {std::pair{"test", "Test"}, {"baseline", "Constant"}, {"train", "Train"}}) {
     const Value* column = metrics.find(key);
     if (column == nullptr || !column->is_map() || column->entries().empty()) continue;
     columns.push_back(column);
@@ -43,7 +43,13 @@ void add_overall(report::Page& page, const Value& metrics) {
           value == nullptr ? report::kNoValue : value->as_number().value_or(report::kNoValue)));
     }
   }
-  page.table({"Metrics", "Training rows are scored as new rows are, without their labels."}, table);
+  page.table(
+      {"Metrics",
+       std::string("Training rows are scored as new rows are, without their labels.") +
+           (metrics.find("baseline") != nullptr
+                ? " The constant answer is the best one for the training rows, scored on the test rows."
+                : "")},
+      table);
 }
 
 void add_confusion(report::Page& page, const Matrix<double>& confusion, const Judged& judged) {
@@ -112,11 +118,16 @@ void add_breakdown(report::Page& page, const Breakdown& part, const Judged& judg
   page.figure({result_label(part.plotted) + " by " + part.noun, "On the " + judged.name + "."},
               draw_breakdown(part));
   report::Table table{{result_label(part.noun)}};
-  for (const Metric& metric : part.rows.front().metrics) table.header.push_back(result_label(metric.name));
+  // A row without both positives and negatives lacks the metrics of ranking.
+  const MetricRow& fullest =
+      *std::ranges::max_element(part.rows, {}, [](const MetricRow& row) { return row.metrics.size(); });
+  for (const Metric& metric : fullest.metrics) table.header.push_back(result_label(metric.name));
   for (const MetricRow& row : part.rows) {
     auto& cells = table.rows.emplace_back(1, part.name(row.index));
-    for (const auto& [name, value] : row.metrics) {
-      cells.emplace_back(name == "support" ? fmt::format("{:.8g}", value) : report::format_number(value));
+    for (const Metric& metric : fullest.metrics) {
+      const double value = value_in(row, metric.name);
+      cells.emplace_back(metric.name == "support" ? fmt::format("{:.8g}", value)
+                                                  : report::format_number(value));
     }
   }
   page.table({"Metrics by " + part.noun, "On the " + judged.name + "."}, table);
@@ -126,12 +137,12 @@ void add_breakdown(report::Page& page, const Breakdown& part, const Judged& judg
 
 void add_metric_section(report::Page& page, const RunResult& run) {
   const Judged judged{(run.data.test ? *run.data.test : run.data.train).targets,
-                      with_unseen_classes(run.fit.model.schema(), run.unseen_classes),
+                      with_unseen_classes(run.fit.model.schema(), run.data.report.unseen_classes),
                       run.data.test ? "test rows" : "training rows"};
   const Schema& schema = judged.schema;
   const Problem problem = judged.truth.problem;
   if (problem == Problem::unsupervised) return;
-  Metrics metrics = evaluate(judged.truth, run.answers);
+  Metrics metrics = run.judged;
   page.section("Metrics");
   add_overall(page, run.metrics);
   if (metrics.overall.empty()) return;

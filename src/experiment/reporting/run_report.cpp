@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "experiment/idle_settings.hpp"
+#include "experiment/output_folder.hpp"
 #include "experiment/reporting/run_sections.hpp"
 #include "experiment/reporting/wording.hpp"
 #include "experiment/run_files.hpp"
+#include "experiment/scoring.hpp"
 #include "ilsvm/model_file.hpp"
 #include "numeric/parallel.hpp"
 #include "report/text.hpp"
@@ -19,6 +22,9 @@ std::string run_subtitle(const RunResult& run) {
   const Problem problem = train.targets.problem;
   std::string text = format_count(train.rows.rows(), "training row");
   if (run.data.test) text += " · " + format_count(run.data.test->rows.rows(), "test row");
+  if (const Value* seen = run.metrics.at("rows").find("test_in_train");
+      seen != nullptr && seen->integer() > 0)
+    text += ", among them " + format_count(seen->integer(), "training row");
   text += " · " + format_count(train.rows.cols(), "input");
   const Index outputs = problem == Problem::multiclass ? train.targets.classes : train.targets.values.cols();
   if (outputs > 0) text += " · " + format_count(outputs, output_noun(problem));
@@ -36,8 +42,15 @@ std::vector<report::Fact> headline_facts(const RunResult& run) {
   const auto has = [&](const std::string& name) {
     return metrics != nullptr && metrics->find(name) != nullptr;
   };
-  for (const std::string& name : main_metrics(has)) {
+  std::vector<std::string> names = main_metrics(has);
+  if (has("roc_auc")) names.emplace_back("roc_auc");
+  for (const std::string& name : names) {
     facts.push_back({result_label(rows + "." + name), report::format_number(metrics->at(name).number())});
+  }
+  if (const Value* baseline = run.metrics.find("baseline");
+      baseline != nullptr && !baseline->entries().empty()) {
+    const auto& [name, value] = baseline->entries().front();
+    facts.push_back({result_label("baseline." + name), report::format_number(value.number())});
   }
   if (run.config.options.model.type != ModelType::svm) {
     facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
@@ -105,28 +118,36 @@ void write_run_report(const RunResult& run, const std::filesystem::path& folder)
   page.write(folder);
 }
 
-void rewrite_run_report(const std::filesystem::path& folder, const std::vector<Setting>& report_settings) {
+void rewrite_run_report(const std::filesystem::path& folder, const std::vector<Setting>& report_settings,
+                        const MessageSink& warn) {
   StoredRun stored = read_run(folder);
+  stored.config.report = {.title = stored.config.report.title, .notes = stored.config.report.notes};
   stored.config.set(report_settings);
+  for (const std::string& warning : reset_idle_report_settings(stored.config)) {
+    if (warn) warn(warning);
+  }
+  // The model and the predictions say how the run read and split its data, whichever release made it.
   const Model model = load_model(folder / run_files::kModel);
-  const LoadedData loaded = load_data(stored.config.data);
+  const LoadedData loaded = load_data(stored.config.data, {}, &model.schema());
   check_same_data(stored.metrics.at("data").at("files"), loaded);
-  const RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed);
+  const RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed,
+                                  read_test_rows(folder, stored.metrics.at("rows").at("test").integer()));
   if (data.train.rows.cols() != model.schema().inputs ||
       data.train.schema.classes != model.schema().classes) {
     throw InputError(
         fmt::format("the config in '{}' does not describe the data of its model", folder.string()));
   }
-  const Dataset& judged = data.test ? *data.test : data.train;
   const Fit fit{model, {.trace = stored.trace}};
-  write_run_report({.config = stored.config,
-                    .data = data,
-                    .fit = fit,
-
-                    .answers = model.predict(judged.rows, judged.targets.task),
-                    .unseen_classes = loaded.report.unseen_classes,
-                    .metrics = stored.metrics},
-                   folder);
+  RunResult result{.config = stored.config, .data = data, .fit = fit, .metrics = stored.metrics};
+  if (model.schema().problem != Problem::unsupervised) {
+    const Dataset& judged = data.test ? *data.test : data.train;
+    const Matrix<double> scores = model.scores(judged.rows, judged.targets.task);
+    result.answers = model.decide(scores);
+    result.judged = assess(model, judged.targets, scores);
+  }
+  const StagedFolder staged(folder / "report");
+  write_run_report(result, staged.path());
+  OutputFolder(folder, input_files(loaded)).publish(staged.path(), {}, warn);
 }
 
 }  // namespace ilsvm

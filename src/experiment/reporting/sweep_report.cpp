@@ -33,6 +33,13 @@ std::string sweep_subtitle(const SweepDesign& design) {
   return data == data_label(design.cell_config(design.cells() - 1).data) ? data + " · " + subtitle : subtitle;
 }
 
+/// The constant answer's counterpart of the leading result, if the runs have one.
+std::optional<std::string> constant_result(const SweepView& view) {
+  if (view.metrics.empty() || !view.metrics.front().starts_with("test.")) return std::nullopt;
+  const std::string name = "baseline" + view.metrics.front().substr(std::string_view("test").size());
+  return view.results.has(name) ? std::optional(name) : std::nullopt;
+}
+
 std::vector<report::Fact> sweep_facts(const SweepView& view) {
   std::vector<report::Fact> facts{
       {"Runs finished",
@@ -41,6 +48,10 @@ std::vector<report::Fact> sweep_facts(const SweepView& view) {
   const Estimate best = view.results.estimate(view.anchor, view.metrics.front());
   facts.push_back({result_label(view.metrics.front()) + (view.varied.empty() ? "" : " of the best cell"),
                    report::format_estimate(best.mean, best.deviation)});
+  if (const auto name = constant_result(view)) {
+    const Estimate constant = view.results.estimate(view.anchor, *name);
+    facts.push_back({result_label(*name), report::format_estimate(constant.mean, constant.deviation)});
+  }
   for (const Setting& setting : view.place(view.anchor, view.varied)) {
     facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
   }
@@ -62,6 +73,17 @@ void add_notices(report::Page& page, const SweepResults& results) {
       cut > 0) {
     page.notice(fmt::format("{} of {} reached the limit on iterations before converging.", cut,
                             format_count(total, "run")));
+  }
+  if (const auto poor = std::ranges::count_if(results.runs,
+                                              [](const RunRecord& record) {
+                                                return std::ranges::any_of(
+                                                    record.warnings, [](const std::string& warning) {
+                                                      return warning.starts_with(kNoBetterThanConstant);
+                                                    });
+                                              });
+      poor > 0) {
+    page.notice(
+        fmt::format("{} of {} did no better than a constant answer.", poor, format_count(total, "run")));
   }
   for (const std::string& caveat : results.manifest.caveats) page.notice(caveat);
   for (const std::string& name : results.design().config().report.metrics) {
@@ -133,6 +155,7 @@ report::Table summary_table(const SweepResults& results) {
   const SweepView view(results);
   report::Table table = table_by_factors(view, view.varied);
   std::vector<std::string> names = view.metrics;
+  if (const auto name = constant_result(view)) names.push_back(*name);
   for (const char* name : {"active_features", "seconds.fit"}) {
     if (view.worth_showing(name)) names.emplace_back(name);
   }

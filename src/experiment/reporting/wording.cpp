@@ -11,6 +11,8 @@ std::string in_words(std::string name) {
                                                          {"f1_micro", "micro-F1"},
                                                          {"f1_macro", "macro-F1"},
                                                          {"rmse", "RMSE"},
+                                                         {"roc_auc", "ROC AUC"},
+                                                         {"baseline", "constant's"},
                                                          {"hamming_loss", "Hamming loss"},
                                                          {"active_features", "features in use"},
                                                          {"objective.weights", "weight term"},
@@ -20,7 +22,7 @@ std::string in_words(std::string name) {
                                                          {"unweighted.margin", "margin term"}};
   if (const auto known = kWords.find(name); known != kWords.end()) return known->second;
   if (const auto dot = name.find('.'); dot != std::string::npos) {
-    return name.substr(0, dot) + " " + in_words(name.substr(dot + 1));
+    return in_words(name.substr(0, dot)) + " " + in_words(name.substr(dot + 1));
   }
   std::ranges::replace(name, '_', ' ');
   return name;

@@ -36,6 +36,7 @@ std::shared_ptr<const DataPool::Loaded> DataPool::load(const DataOptions& option
   loaded->seconds = loading.seconds();
   const LoadedData& data = loaded->data;
   for (const SourceFile& file : data.files) {
+    files_.push_back(file.path);
     if (file.sha256.empty()) {
       throw InputError(file.path.string() + ": a sweep needs a file, not a pipe, to tell when data changes");
     }

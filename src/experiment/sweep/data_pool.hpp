@@ -22,6 +22,8 @@ class DataPool {
 
   /// Throws what the first reading threw.
   std::shared_ptr<const Loaded> get(const DataOptions& options);
+  /// The files read so far.
+  const std::vector<std::filesystem::path>& files() const { return files_; }
   /// Of the largest set so far.
   double largest_bytes() const { return largest_bytes_; }
 
@@ -38,6 +40,7 @@ class DataPool {
   std::mutex mutex_;
   std::vector<Entry> entries_;
   std::vector<std::shared_ptr<const Loaded>> kept_;
+  std::vector<std::filesystem::path> files_;
   double kept_bytes_ = 0;
   double largest_bytes_ = 0;
 };

@@ -40,15 +40,27 @@ void discard(const fs::path& folder) {
 
 }  // namespace
 
-bool SweepFolder::holds_sweep() const { return fs::exists(manifest_path()); }
+bool SweepFolder::holds_sweep() const {
+  if (!fs::exists(manifest_path())) return false;
+  try {
+    const Value stored = read_json(manifest_path());
+    return stored.is_map() && stored.find("format") != nullptr && stored.find("runs") != nullptr &&
+           stored.find("config") != nullptr;
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 void SweepFolder::prepare() const {
   make_folder(path_);
+  const auto refuse = [&](const char* name) {
+    throw InputError(fmt::format("'{}' has a {} that no sweep wrote; choose another folder with --out",
+                                 path_.string(), name));
+  };
+  if (is_present(manifest_path()) && !holds_sweep()) refuse("sweep.json");
   for (const char* name : kSweepOutputs) {
-    if (fs::exists(path_ / name) && !holds_sweep()) {
-      throw InputError(fmt::format("'{}' has a {} that no sweep wrote; choose another folder with --out",
-                                   path_.string(), name));
-    }
+    if (is_present(path_ / name) && !holds_sweep()) refuse(name);
+    outputs().require_replaceable(name);
   }
   make_folder(path_ / "runs");
   make_folder(path_ / "checkpoints");
@@ -72,6 +84,7 @@ std::optional<fs::path> SweepFolder::write_manifest(const SweepManifest& manifes
     const std::string previous = read_file(manifest_path());
     if (parse_json(previous, manifest_path().string()).at("runs") != runs) {
       earlier = path_ / "earlier" / sha256(previous).substr(0, kDigestLength);
+      outputs().record_unlisted();
       make_folder(*earlier);
       write_file(*earlier / "sweep.json", previous);
       for (const char* name : kSweepOutputs) move_if_there(path_ / name, *earlier / name);
@@ -111,9 +124,14 @@ void SweepFolder::store_run(const std::string& name,
                             const std::function<void(const fs::path&)>& write) const {
   StagedFolder staged(run_path(name));
   write(staged.path());
-  // What is in the way is the same run from another process, or a damaged copy.
+  // What is in the way is the same run from another process, or a damaged copy, which may hold the user's
+  // files.
   if (!staged.commit() && !finished_run(name)) {
-    discard(run_path(name));
+    const fs::path aside = path_ / "earlier" / "damaged";
+    make_folder(aside);
+    Index copy = 1;
+    while (is_present(aside / fmt::format("{}-{}", name, copy))) ++copy;
+    move_if_there(run_path(name), aside / fmt::format("{}-{}", name, copy));
     staged.commit();
   }
   fs::remove(failure_path(name));

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "experiment/output_folder.hpp"
 #include "experiment/run.hpp"
 #include "experiment/sweep/design.hpp"
 
@@ -25,11 +26,15 @@ struct SweepManifest {
 /// without locks, and a killed one leaves nothing half done.
 class SweepFolder {
  public:
-  explicit SweepFolder(std::filesystem::path path) : path_(std::move(path)) {}
+  /// None of `inputs` is ever replaced or moved.
+  explicit SweepFolder(std::filesystem::path path, Paths inputs = {})
+      : path_(std::move(path)), inputs_(std::move(inputs)) {}
 
   const std::filesystem::path& path() const { return path_; }
   bool holds_sweep() const;
-  /// Creates the folder. Throws InputError if it holds results that are not a sweep's.
+  OutputFolder outputs() const { return OutputFolder(path_, inputs_); }
+  /// Creates the folder. Throws InputError if it holds, under the name of a result, an input or a file that
+  /// is not a sweep's.
   void prepare() const;
   SweepManifest read_manifest() const;
   /// If the folder held another sweep, its tables and report move to earlier/, whose path is returned.
@@ -61,6 +66,7 @@ class SweepFolder {
   }
 
   std::filesystem::path path_;
+  Paths inputs_;
 };
 
 inline constexpr std::size_t kDigestLength = 16;

@@ -47,6 +47,8 @@ RunRecord finished_record(const StoredRun& run, NamedNumbers& numbers) {
     add_numbers(name, run.metrics.find(name), numbers);
   }
   add_unweighted_terms(run, numbers);
+  add_numbers("baseline", run.metrics.find("baseline"), numbers);
+  add_numbers("rows.test_in_train", run.metrics.at("rows").find("test_in_train"), numbers);
   return record;
 }
 

@@ -121,7 +121,8 @@ void SweepRunner::train(Index number) {
                                {.monitor = keeper.monitor(),
                                 .note = note_sink(),
                                 .load_seconds = loaded->seconds,
-                                .selection = choice == cell_choice_.end() ? nullptr : choice->second});
+                                .selection = choice == cell_choice_.end() ? nullptr : choice->second,
+                                .in_sweep = true});
   folder_.store_run(name, [&](const std::filesystem::path& staging) { write_run(result, staging); });
   std::filesystem::remove(checkpoint);
 }

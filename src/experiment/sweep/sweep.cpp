@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "experiment/idle_settings.hpp"
 #include "experiment/reporting/sweep_report.hpp"
 #include "experiment/sweep/plan.hpp"
 #include "experiment/sweep/runner.hpp"
@@ -31,6 +32,15 @@ void claim_folder(const SweepFolder& folder, const SweepManifest& manifest, cons
                     earlier->string()));
   }
   for (const std::string& caveat : manifest.caveats) monitor.warn(caveat);
+}
+
+void warn_of_idle_selection(const SweepDesign& design, const MessageSink& warn) {
+  for (Index cell = 0; cell < design.cells(); ++cell) {
+    if (!design.cell_config(cell).select.grid.empty()) return;
+  }
+  Config config = design.cell_config(0);
+  config.sweep.select = design.config().sweep.select;
+  for (const std::string& warning : reset_idle_select_settings(config)) warn(warning);
 }
 
 std::vector<Index> unfinished_runs(const SweepFolder& folder, const SweepManifest& manifest,
@@ -62,14 +72,17 @@ Shard Shard::parse(const std::string& text) {
 }
 
 SweepOutcome run_sweep(const Config& config, const std::filesystem::path& path, Shard shard,
-                       const SweepMonitor& given_monitor) {
+                       const SweepMonitor& given_monitor, const std::filesystem::path& config_file) {
   const ThreadLimit threads(config.options.threads);
   const SweepMonitor monitor = with_every_member(given_monitor);
   if (config.sweep.empty()) monitor.note("the config has no sweep section, so this is a single run");
-  const SweepFolder folder(path);
   DataPool pool(monitor.download);
-  SweepManifest manifest = plan_sweep(SweepDesign(config), pool, folder);
+  SweepManifest manifest = plan_sweep(SweepDesign(config), pool, SweepFolder(path));
+  Paths inputs = pool.files();
+  inputs.push_back(config_file);
+  const SweepFolder folder(path, std::move(inputs));
   claim_folder(folder, manifest, monitor);
+  warn_of_idle_selection(manifest.design, monitor.warn);
 
   std::vector<Index> own;
   for (Index run = 0; run < manifest.design.runs(); ++run) {
@@ -79,16 +92,18 @@ SweepOutcome run_sweep(const Config& config, const std::filesystem::path& path, 
   SweepOutcome outcome = SweepRunner(manifest, folder, pool, monitor).execute(pending);
   outcome.reused = std::ssize(own) - std::ssize(pending);
   if (shard.count == 1 || every_run_has_ended(folder, manifest)) {
-    outcome.results = merge_sweep(folder, std::move(manifest));
+    outcome.results = merge_sweep(folder, std::move(manifest), monitor.warn);
   }
   return outcome;
 }
 
-SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest) {
+SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest, const MessageSink& warn) {
   SweepResults results = read_results(folder, std::move(manifest));
-  write_file(folder.path() / "results.csv", results_csv(results));
-  write_file(folder.path() / "summary.csv", summary_csv(results));
-  sweep_page(results).write(folder.path());
+  const StagedFolder staged(folder.path() / "tables");
+  write_file(staged.path() / "results.csv", results_csv(results));
+  write_file(staged.path() / "summary.csv", summary_csv(results));
+  sweep_page(results).write(staged.path());
+  folder.outputs().publish(staged.path(), {}, warn);
   return results;
 }
 

@@ -45,9 +45,9 @@ struct SweepOutcome {
 /// Does the shard's runs that the folder lacks, and then writes the tables and the report. A run that fails
 /// is recorded, and the others go on.
 SweepOutcome run_sweep(const Config& config, const std::filesystem::path& folder, Shard shard = {},
-                       const SweepMonitor& monitor = {});
+                       const SweepMonitor& monitor = {}, const std::filesystem::path& config_file = {});
 
 /// Writes results.csv, summary.csv and the report from the runs that the folder holds now.
-SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest);
+SweepResults merge_sweep(const SweepFolder& folder, SweepManifest manifest, const MessageSink& warn = {});
 
 }  // namespace ilsvm

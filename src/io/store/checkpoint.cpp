@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "ilsvm/error.hpp"
 #include "ilsvm/version.hpp"
 #include "io/store/bundle.hpp"
 #include "io/store/files.hpp"
+#include "numeric/memory.hpp"
 
 namespace ilsvm {
 namespace {
@@ -27,6 +29,18 @@ Checkpoint load_checkpoint(const std::filesystem::path& path) {
         fmt::format("ilsvm {} wrote this checkpoint, and {} cannot go on from it", writer.text(), version()));
   }
   return {bundle.manifest.at("config"), bundle.manifest.at("identity"), std::move(bundle.arrays)};
+}
+
+bool is_checkpoint(const std::filesystem::path& path) {
+  if (std::error_code absent;
+      !std::filesystem::is_regular_file(std::filesystem::symlink_status(path, absent)))
+    return false;
+  try {
+    unpack_bundle(kCheckpointFormat, read_file(path, memory_limit() / 4), path.string());
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace ilsvm

@@ -76,6 +76,8 @@ std::string read_file(const std::filesystem::path& path, double most_bytes) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {
+  if (std::error_code absent; std::filesystem::is_other(path, absent))
+    throw InputError(fmt::format("cannot write '{}': it is not a regular file", path.string()));
   const std::filesystem::path staging = staging_path(path.parent_path());
   const Descriptor file(staging, O_WRONLY | O_CREAT | O_EXCL);
   if (file.number() < 0) fail_on_path("write", path);
@@ -85,6 +87,17 @@ void write_file(const std::filesystem::path& path, std::string_view contents) {
     ::unlink(staging.c_str());
     fail_on_path("write", path, code);
   }
+}
+
+void append_to_file(const std::filesystem::path& path, std::string_view contents) {
+  const Descriptor file(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+  if (file.number() < 0 || !write_all(file.number(), contents) || ::fsync(file.number()) != 0)
+    fail_on_path("write", path);
+}
+
+bool is_present(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return std::filesystem::exists(std::filesystem::symlink_status(path, unreadable));
 }
 
 void make_folder(const std::filesystem::path& path) {

@@ -11,8 +11,15 @@ namespace ilsvm {
 /// The whole file. One that is longer than `most_bytes` is refused.
 std::string read_file(const std::filesystem::path& path, double most_bytes = 1e15);
 
-/// Creates or replaces a file in one step: readers, and crashes, see the old contents or the new.
+/// Creates or replaces a file in one step: readers, and crashes, see the old contents or the new. A device
+/// or a pipe is refused.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Adds to the end of a file, which it creates if need be. Several processes may do so at once.
+void append_to_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Whether anything has this name, be it a link to nothing.
+bool is_present(const std::filesystem::path& path);
 
 /// Creates a folder and its parents, and checks that files can be made in it.
 void make_folder(const std::filesystem::path& path);

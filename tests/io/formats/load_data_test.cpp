@@ -36,7 +36,7 @@ TEST_CASE_METHOD(DataFiles, "without a test file, a seeded, stratified part is h
   CHECK(run.train.rows.rows() == 80);
   CHECK(places_read(run.train) == run.train_rows);
   CHECK(places_read(*run.test) == run.test_rows);
-  CHECK_THAT(run.notes.at(0), ContainsSubstring("held out 20"));
+  CHECK_THAT(run.report.notes.back(), ContainsSubstring("held out 20"));
   CHECK(sample_run(data, {}, 0).test_rows == run.test_rows);
   CHECK(sample_run(data, {}, 1).test_rows != run.test_rows);
   CHECK_FALSE(sample_run(data, {.test = kNoTest}, 0).test);

@@ -34,6 +34,9 @@ class Cells {
   bool add(std::string_view text, char decimal = '.');
   void add(double number);
 
+  /// The given rows, to read and not to add to.
+  Cells select(std::span<const Index> rows) const;
+
   Index rows() const { return std::ssize(codes_); }
   bool missing(Index row) const { return codes_[row] == kMissingCode; }
   /// The row's place in levels(); negative if it has none.

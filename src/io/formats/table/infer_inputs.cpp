@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "data/counters.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/names.hpp"
+#include "io/formats/table/dates.hpp"
+#include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"
+#include "io/formats/table/reshape.hpp"
 
 namespace ilsvm {
 namespace {
@@ -17,7 +21,11 @@ struct InputFindings {
   std::vector<std::string> empty;
   std::vector<std::string> identifiers;
   std::vector<std::string> texts;
+  std::vector<std::string> dates;
   std::vector<std::string> categorical;
+  std::vector<std::string> leaks;
+  std::vector<std::string> kept_leaks;
+  std::vector<std::string> trends;
 
   void tell(ReadReport& report) const {
     const auto add = [](auto& sentences, std::string_view text, const std::vector<std::string>& names) {
@@ -25,7 +33,19 @@ struct InputFindings {
     };
     add(report.notes, "read as categories", categorical);
     add(report.notes, "left out as empty", empty);
-    add(report.warnings, "left out as row identifiers (rename a column to use it)", identifiers);
+    add(report.warnings, "left out as row identifiers (data.keep would keep them)", identifiers);
+    add(report.warnings,
+        "left out as counting through a file that is sorted by its target (data.keep would keep them)",
+        leaks);
+    add(report.warnings,
+        "the file is sorted by its target and its only inputs count through it, so the scores mean nothing "
+        "unless these are measurements (data.keep says that they are)",
+        kept_leaks);
+    add(report.warnings,
+        "kept as times, since they count the rows and the target drifts along them (data.ignore would leave "
+        "them out, and data.keep says that they are times)",
+        trends);
+    add(report.warnings, "left out as dates (turn them into numbers to use them)", dates);
     add(report.warnings, "left out as identifiers or free text (data.categorical would keep them)", texts);
   }
 };
@@ -38,7 +58,7 @@ bool is_free_text(const Cells& cells) {
 
 /// The unnamed index of pandas may repeat, after frames were joined; other identifiers hardly do.
 bool is_numeric_identifier(const Field& field, const Cells& cells) {
-  if (field.kind != Kind::identifier || !cells.only_whole_numbers()) return false;
+  if (field.kind != Kind::identifier || field.kept || !cells.only_whole_numbers()) return false;
   return folded(field.name).starts_with("unnamed:") || 10 * cells.distinct() >= 9 * cells.present();
 }
 
@@ -55,8 +75,9 @@ std::vector<std::string> categories_of(const Table& table, const Field& field, R
   return texts_of(values);
 }
 
-std::optional<Column> infer_column(const Table& table, const Field& field, InputFindings& findings,
-                                   ReadReport& report) {
+/// `whole` is false for some of a table's rows. Their words were judged with all the others.
+std::optional<Column> infer_column(const Table& table, const Field& field, bool whole,
+                                   InputFindings& findings, ReadReport& report) {
   if (field.in_numbers()) return Column{field.name, {}, field.origin};
   const Cells& cells = table.cells[field.slot];
   const auto left_out = [&](std::vector<std::string>& reason) {
@@ -64,33 +85,74 @@ std::optional<Column> infer_column(const Table& table, const Field& field, Input
     return std::nullopt;
   };
   if (cells.present() == 0) return left_out(findings.empty);
-  if (field.kind == Kind::identifier && cells.first_word() != nullptr && is_free_text(cells)) {
-    return left_out(findings.identifiers);
-  }
-  if (holds_numbers(table, field)) {
+  const bool declared = field.kind == Kind::category;
+  const bool has_words = cells.first_word() != nullptr;
+  if (!declared && holds_dates(cells)) return left_out(findings.dates);
+  if (field.kind == Kind::identifier && has_words && is_free_text(cells)) return left_out(findings.texts);
+  if (whole ? holds_numbers(table, field) : !declared && !has_words) {
     if (is_numeric_identifier(field, cells)) return left_out(findings.identifiers);
     OriginFinder finder;
     for (Index i = 0; i < cells.rows(); ++i) finder.add(cells.number(i));
     return Column{field.name, {}, finder.origin()};
   }
-  if (field.kind != Kind::category) {
-    if (cells.distinct() > 10 || is_free_text(cells)) refuse_decorated_numbers(table, field);
+  if (!declared) {
+    if (whole && (cells.distinct() > 10 || is_free_text(cells))) refuse_decorated_numbers(table, field);
     if (is_free_text(cells)) return left_out(findings.texts);
   }
   findings.categorical.push_back(field.name);
   return Column{field.name, categories_of(table, field, report)};
 }
 
-/// A first column that counts the rows gives away the target of a sorted file. It may also be a time.
-void warn_of_row_counter(const Table& table, ReadReport& report) {
-  if (table.fields.empty() || !table.fields[0].in_numbers() || table.sparse || table.rows < 20) return;
-  const float first = table.numbers(0).values[0];
-  for (Index i = 0; i < table.rows; ++i) {
-    if (table.numbers(i).values[0] != first + static_cast<float>(i)) return;
+/// Whether a split could leave the training rows without any of the column's values.
+bool is_nearly_empty(const Table& table, Index slot) {
+  constexpr Index kFewValues = 4;
+  Index values = 0;
+  for (Index row = 0; row < table.rows && values <= kFewValues; ++row)
+    values += std::isnan(table.numbers(row).values[slot]) ? 0 : 1;
+  return values > 0 && values <= kFewValues && 2 * values < table.rows;
+}
+
+/// Numbers that may have to be left out are kept as cells, so that each run can judge them on its own rows.
+void set_doubtful_numbers_aside(Table& table) {
+  if (table.sparse || table.layout.columns.empty()) return;
+  std::vector<Index> slots;
+  for (Index slot = 0; slot < table.width; ++slot) {
+    const auto value = [&](Index row) { return table.numbers(row).values[slot]; };
+    if (find_counting(table.rows, value) || is_nearly_empty(table, slot)) slots.push_back(slot);
   }
-  report.warnings.push_back(
-      fmt::format("column {} counts the rows; if it only identifies them, list it in data.ignore",
-                  in_quotes(table.fields[0].name)));
+  if (!slots.empty()) move_to_cells(table, slots);
+}
+
+/// Leaves out the columns that only count the rows, unless no others are left.
+void drop_counters(const Table& table, Schema& schema, InputFindings& findings) {
+  std::optional<Targets> targets;
+  std::vector<std::string> leaks;
+  std::vector<std::string> numberings;
+  for (const Field& field : table.fields) {
+    if (field.role != Role::input || !field.in_cells() || field.kind == Kind::category || field.kept)
+      continue;
+    const Cells& cells = table.cells[field.slot];
+    if (!find_counting(table.rows, [&](Index row) { return cells.number(row); })) continue;
+    const auto column = std::ranges::find(schema.columns, field.name, &Column::name);
+    if (column == schema.columns.end() || !column->categories.empty()) continue;
+    ReadReport unused;
+    if (!targets) targets = TableEncoder(schema, unused).targets(table);
+    std::vector<double> values(table.rows);
+    for (Index row = 0; row < table.rows; ++row) values[row] = cells.number(row);
+    const CounterRole role = counter_role(values, *targets);
+    if (role == CounterRole::leak) leaks.push_back(field.name);
+    if (role == CounterRole::unconnected) numberings.push_back(field.name);
+    if (role == CounterRole::trend) findings.trends.push_back(field.name);
+  }
+  if (leaks.size() + numberings.size() == schema.columns.size()) {
+    findings.kept_leaks = std::move(leaks);
+    return;
+  }
+  std::erase_if(schema.columns, [&](const Column& column) {
+    return std::ranges::count(leaks, column.name) + std::ranges::count(numberings, column.name) > 0;
+  });
+  findings.leaks = std::move(leaks);
+  findings.identifiers.insert(findings.identifiers.end(), numberings.begin(), numberings.end());
 }
 
 /// A spreadsheet's last row may hold the sum of each column, which would dwarf the real rows.
@@ -115,28 +177,30 @@ void refuse_row_of_totals(const Table& table) {
                      ": this row holds the totals of the rows above; delete it");
 }
 
-void infer_inputs(Table& table, Schema& schema, ReadReport& report) {
-  refuse_row_of_totals(table);
+/// `knows_targets` is false where a table is read without saying what to predict.
+InputFindings infer_inputs(const Table& table, bool whole, bool knows_targets, Schema& schema,
+                           ReadReport& report) {
   InputFindings findings;
-  for (Field& field : table.fields) {
+  for (const Field& field : table.fields) {
     if (field.role != Role::input) continue;
-    std::optional<Column> column = infer_column(table, field, findings, report);
-    if (!column) {
-      field.role = Role::skipped;
-      continue;
-    }
-    field.place = std::ssize(schema.columns);
-    schema.inputs += std::max<Index>(1, std::ssize(column->categories));
-    schema.columns.push_back(std::move(*column));
+    if (auto column = infer_column(table, field, whole, findings, report))
+      schema.columns.push_back(std::move(*column));
   }
+  if (knows_targets) drop_counters(table, schema, findings);
   findings.tell(report);
-  warn_of_row_counter(table, report);
+  for (const Column& column : schema.columns)
+    schema.inputs += std::max<Index>(1, std::ssize(column.categories));
   if (table.layout.columns.empty()) schema.inputs = table.width;
-  if (schema.inputs > 0) return;
-  ReadReport reasons;
-  findings.tell(reasons);
-  throw InputError(fmt::format("{} has no inputs to learn from{}", table.source,
-                               reasons.warnings.empty() ? "" : "; " + reasons.warnings.back()));
+  return findings;
+}
+
+void infer_tasks(const Table& table, Schema& schema, ReadReport& report) {
+  for (const Field* task : table.fields_of(Role::task)) {
+    schema.task_column = task->name;
+    schema.tasks = texts_of(distinct_values(table, *task, report));
+    report.notes.push_back(
+        fmt::format("{}, named by {}", counted(std::ssize(schema.tasks), "task"), in_quotes(task->name)));
+  }
 }
 
 /// Whether the columns say nothing that their number does not, as for the pixels of a picture.
@@ -146,23 +210,44 @@ bool columns_are_plain(const Schema& schema) {
                              [](const Column& c) { return c.categories.empty() && c.origin == 0; });
 }
 
+void settle_layout(const Table& table, Schema& schema) {
+  if (schema.inputs == std::ssize(schema.layout.columns)) schema.image_height = table.image_height;
+  if (!columns_are_plain(schema)) return;
+  schema.columns.clear();
+  schema.layout.columns.clear();
+}
+
 }  // namespace
 
 Schema infer_schema(Table& table, const DataOptions& options, ReadReport& report) {
   Schema schema{.first_index = table.first_index, .layout = table.layout};
   infer_targets(table, options.problem ? options.problem : table.problem, schema, report);
-  for (const Field* task : table.fields_of(Role::task)) {
-    schema.task_column = task->name;
-    schema.tasks = texts_of(distinct_values(table, *task, report));
-    report.notes.push_back(
-        fmt::format("{}, named by {}", counted(std::ssize(schema.tasks), "task"), in_quotes(task->name)));
+  infer_tasks(table, schema, report);
+  refuse_row_of_totals(table);
+  const bool knows_targets = !schema.targets.empty() || options.problem == Problem::unsupervised;
+  if (knows_targets) set_doubtful_numbers_aside(table);
+  const InputFindings findings = infer_inputs(table, /*whole=*/true, knows_targets, schema, report);
+  if (schema.inputs == 0) {
+    ReadReport reasons;
+    findings.tell(reasons);
+    throw InputError(fmt::format("{} has no inputs to learn from{}", table.source,
+                                 reasons.warnings.empty() ? "" : "; " + reasons.warnings.back()));
   }
-  infer_inputs(table, schema, report);
-  if (schema.inputs == std::ssize(schema.layout.columns)) schema.image_height = table.image_height;
-  if (columns_are_plain(schema)) {
-    schema.columns.clear();
-    schema.layout.columns.clear();
-  }
+  settle_layout(table, schema);
+  adopt_schema(table, schema);
+  return schema;
+}
+
+Schema narrow_schema(const Table& part, const Schema& whole, ReadReport& report) {
+  Schema schema = whole;
+  schema.inputs = schema.image_height = 0;
+  schema.columns.clear();
+  schema.targets.clear();
+  schema.layout.columns = part.layout.columns;
+  infer_targets(part, whole.problem, schema, report);
+  infer_tasks(part, schema, report);
+  infer_inputs(part, /*whole=*/false, /*knows_targets=*/true, schema, report);
+  settle_layout(part, schema);
   return schema;
 }
 

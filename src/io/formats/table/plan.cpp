@@ -107,6 +107,7 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     give_role(table, found, role);
   }
   give_role(table, finder.find("data.ignore", options.ignore), Role::skipped);
+  for (const Index j : finder.find("data.keep", options.keep)) table.fields[j].kept = true;
   for (const Index j : finder.find("data.categorical", options.categorical))
     table.fields[j].kind = Kind::category;
 

@@ -36,8 +36,9 @@ struct Field {
   bool separate = false;
   std::vector<std::string> declared;  ///< the values of an ARFF nominal
   double origin = 0;
-  Index place = -1;  ///< in Schema::columns or Schema::targets
-  Index slot = -1;   ///< in the table's numbers if in_numbers(), else in its cells
+  bool kept = false;  ///< named in data.keep
+  Index place = -1;   ///< in Schema::columns or Schema::targets
+  Index slot = -1;    ///< in the table's numbers if in_numbers(), else in its cells
 
   bool in_numbers() const { return role == Role::input && kind == Kind::number; }
   bool in_cells() const { return role != Role::skipped && !in_numbers(); }

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "ilsvm/dataset.hpp"
+
+// Columns that count through the rows: row numbers, serial numbers, and evenly spaced times or doses.
+namespace ilsvm {
+
+/// How a column runs through the rows. A few gaps and stray values are passed over.
+struct Counting {
+  bool monotone = false;  ///< in one direction from the first row to the last
+  bool even = false;      ///< by one usual step, though it may skip numbers
+
+  /// Uneven steps count only between whole numbers, and a count that starts again only if it is even.
+  explicit operator bool() const { return monotone || even; }
+};
+
+/// `value(row)` is NaN where it is missing. A column that is no count is given up after a few rows.
+Counting find_counting(Index rows, const std::function<double(Index)>& value);
+
+enum class CounterRole {
+  none,         ///< no count, or one that is likely a measurement
+  trend,        ///< the targets change along it, though the rows are not sorted by them
+  leak,         ///< the rows are sorted by a target, so their order gives it away
+  unconnected,  ///< it numbers the rows, and the targets do not follow it
+};
+
+/// What a column, with a value for each row of `targets`, would be to a model.
+CounterRole counter_role(std::span<const double> column, const Targets& targets);
+
+/// The inputs of dense rows that count through them, with how they do.
+std::vector<std::pair<Index, Counting>> counting_inputs(const Rows& rows);
+
+}  // namespace ilsvm

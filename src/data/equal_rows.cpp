@@ -1,0 +1,237 @@
+#include "data/equal_rows.hpp"
+
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "data/counters.hpp"
+#include "numeric/parallel.hpp"
+#include "numeric/vectorized.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Equal for equal values: 0 for both zeros, and one pattern for every NaN.
+ILSVM_INLINE std::uint32_t value_bits(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  const std::uint32_t size = bits & 0x7fffffffU;
+  return size == 0 ? 0 : size > 0x7f800000U ? 0x7fc00000U : bits;
+}
+
+/// The finaliser of MurmurHash3.
+ILSVM_INLINE std::uint32_t mixed_bits(std::uint32_t bits) {
+  bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
+  bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
+  return bits ^ (bits >> 16);
+}
+
+/// Zero for a zero, so that the sum over a row is the same whether it is stored dense or sparse.
+ILSVM_INLINE std::uint32_t entry_hash(std::uint32_t column, float value) {
+  return mixed_bits(value_bits(value) * (2 * column + 1) ^ (value_bits(value) == 0 ? 0 : column));
+}
+
+ILSVM_VECTORIZED std::uint32_t row_hash(RowEntries row) {
+  std::uint32_t sum = 0;
+  const auto count = static_cast<std::uint32_t>(row.values.size());
+  if (row.columns.empty()) {
+#pragma omp simd reduction(+ : sum)
+    for (std::uint32_t j = 0; j < count; ++j) sum += entry_hash(j, row.values[j]);
+  } else {
+    for (std::uint32_t k = 0; k < count; ++k) sum += entry_hash(row.columns[k], row.values[k]);
+  }
+  return sum;
+}
+
+/// The rows of a data set, for comparing.
+class RowKeys {
+ public:
+  /// `passed_over` lists inputs of dense rows.
+  explicit RowKeys(const Dataset& data, std::vector<Index> passed_over = {})
+      : data_(data), passed_over_(std::move(passed_over)), hashes_(data.rows.rows()) {
+    parallel_blocks(size(), 2048, [&](Range block) {
+      for (Index i = block.begin; i < block.end; ++i) {
+        const RowEntries row = data.rows.row(i);
+        hashes_[i] = row_hash(row) + mixed_bits(task(i));
+        for (const Index j : passed_over_) hashes_[i] -= entry_hash(j, row.values[j]);
+      }
+    });
+  }
+
+  Index size() const { return std::ssize(hashes_); }
+  std::uint32_t hash(Index row) const { return hashes_[row]; }
+  std::int32_t task(Index row) const { return data_.targets.task.empty() ? 0 : data_.targets.task[row]; }
+
+  using Entries = std::vector<std::pair<Index, std::uint32_t>>;
+  /// The row's inputs that are not zero, by column.
+  Entries entries(Index i) const {
+    Entries found;
+    const RowEntries row = data_.rows.row(i);
+    for (Index k = 0; k < std::ssize(row.values); ++k) {
+      const Index column = data_.rows.sparse() ? row.columns[k] : k;
+      const std::uint32_t bits = value_bits(row.values[k]);
+      if (bits != 0 && !std::ranges::binary_search(passed_over_, column)) found.emplace_back(column, bits);
+    }
+    return found;
+  }
+
+  bool equal(Index row, const RowKeys& other, Index other_row) const {
+    if (hash(row) != other.hash(other_row) || task(row) != other.task(other_row)) return false;
+    const RowEntries one = data_.rows.row(row);
+    const RowEntries two = other.data_.rows.row(other_row);
+    return (std::ranges::equal(one.values, two.values) && std::ranges::equal(one.columns, two.columns)) ||
+           entries(row) == other.entries(other_row);
+  }
+
+  /// Makes the hashes depend on the targets as well.
+  void hash_targets() {
+    for (Index i = 0; i < size(); ++i) {
+      for (const double answer : data_.targets.values.row(i))
+        hashes_[i] = mixed_bits(hashes_[i] + value_bits(static_cast<float>(answer)));
+    }
+  }
+
+ private:
+  const Dataset& data_;
+  std::vector<Index> passed_over_;
+  std::vector<std::uint32_t> hashes_;
+};
+
+/// Row numbers by their hashes, with linear probing: a node for each of a million rows would cost more than
+/// reading them.
+class RowSlots {
+ public:
+  static constexpr std::int32_t kFree = -1;
+
+  explicit RowSlots(Index rows) : slots_(std::bit_ceil(static_cast<std::size_t>(2 * rows + 1)), kFree) {}
+
+  /// The slot of the row that `matches`, or else a free one for it.
+  template <class Matches>
+  std::int32_t& find(std::uint32_t hash, const Matches& matches) {
+    for (std::size_t at = hash;; ++at) {
+      std::int32_t& slot = slots_[at & (slots_.size() - 1)];
+      if (slot == kFree || matches(slot)) return slot;
+    }
+  }
+
+ private:
+  std::vector<std::int32_t> slots_;
+};
+
+/// How often a row would occur if its columns were independent, from evenly spaced rows.
+class Coincidences {
+ public:
+  Coincidences(const Dataset& data, const RowKeys& keys) : keys_(keys) {
+    constexpr Index kSampledValues = 1 << 18;
+    const Index step =
+        std::clamp<Index>(data.rows.stored_values() / kSampledValues, 1, keys.size() / 256 + 1);
+    for (Index row = 0; row < keys.size(); row += step, ++sampled_) {
+      ++tasks_[keys.task(row)];
+      for (const auto& [column, bits] : keys.entries(row)) {
+        Values& values = columns_[column];
+        ++values.not_zero;
+        if (values.counts.size() <= kMostLevels) ++values.counts[bits];
+      }
+    }
+    // The zeros among a category's indicators follow from its one.
+    Index input = 0;
+    for (const Column& column : data.schema.columns) {
+      for (Index c = 0; c < std::ssize(column.categories); ++c) {
+        if (const auto found = columns_.find(input + c); found != columns_.end()) found->second.not_zero = 0;
+      }
+      input += std::max<Index>(1, std::ssize(column.categories));
+    }
+    for (const auto& [column, values] : columns_) log_all_zero_ += log_zero_share(values);
+  }
+
+  double expected_count(Index row) const {
+    const auto task = tasks_.find(keys_.task(row));
+    if (task == tasks_.end()) return 0;
+    double log_share = log_all_zero_ + std::log(task->second / sampled_);
+    for (const auto& [column, bits] : keys_.entries(row)) {
+      const auto values = columns_.find(column);
+      if (values == columns_.end() || values->second.counts.size() > kMostLevels) return 0;
+      const auto count = values->second.counts.find(bits);
+      if (count == values->second.counts.end()) return 0;
+      log_share += std::log(count->second / sampled_) - log_zero_share(values->second);
+    }
+    return static_cast<double>(keys_.size()) * std::exp(log_share);
+  }
+
+ private:
+  /// A column with more values is a measurement, on which a model can do without any one of them.
+  static constexpr std::size_t kMostLevels = 32;
+
+  struct Values {
+    double not_zero = 0;
+    std::map<std::uint32_t, double> counts;
+  };
+
+  double log_zero_share(const Values& values) const {
+    return std::log(std::max(sampled_ - values.not_zero, 0.5) / sampled_);
+  }
+
+  const RowKeys& keys_;
+  double sampled_ = 0;
+  std::map<std::int32_t, double> tasks_;
+  std::map<Index, Values> columns_;
+  double log_all_zero_ = 0;
+};
+
+}  // namespace
+
+Targets with_copies_grouped(const Dataset& data) {
+  constexpr Index kFewestGroups = 10;  // with fewer, no split by groups leaves enough on both sides
+  Targets targets = data.targets;
+  if (!targets.group.empty()) return targets;
+  std::vector<Index> counters;
+  for (const auto& [input, counting] : counting_inputs(data.rows)) {
+    if (counting.monotone) counters.push_back(input);
+  }
+  const RowKeys keys(data, std::move(counters));
+  RowSlots slots(keys.size());
+  std::vector<std::int32_t> first_equal(keys.size());
+  std::vector<std::int32_t> sizes(keys.size());
+  Index distinct = 0;
+  for (std::int32_t row = 0; row < keys.size(); ++row) {
+    std::int32_t& slot =
+        slots.find(keys.hash(row), [&](Index other) { return keys.equal(row, keys, other); });
+    if (slot == RowSlots::kFree) slot = row;
+    first_equal[row] = slot;
+    distinct += sizes[slot]++ == 0 ? 1 : 0;
+  }
+  if (distinct == keys.size() || distinct < kFewestGroups) return targets;
+
+  // Copying every row leaves the ratio of the two counts as it is.
+  const Coincidences chance(data, keys);
+  for (Index row = 0; row < keys.size(); ++row) {
+    if (sizes[row] > 1 && 4 * chance.expected_count(row) >= sizes[row]) sizes[row] = 1;
+  }
+  if (std::ranges::max(sizes) == 1) return targets;
+  for (std::int32_t& first : first_equal) first = sizes[first] > 1 ? first : -1;
+  targets.group = std::move(first_equal);
+  return targets;
+}
+
+Index count_training_rows(const Dataset& test, const Dataset& train) {
+  RowKeys trained(train);
+  RowKeys tested(test);
+  trained.hash_targets();
+  tested.hash_targets();
+  RowSlots slots(trained.size());
+  const auto slot_of = [&](const RowKeys& keys, const Targets& targets, Index row) -> std::int32_t& {
+    const auto same = [](double one, double two) {
+      return one == two || (std::isnan(one) && std::isnan(two));
+    };
+    return slots.find(keys.hash(row), [&](Index other) {
+      return keys.equal(row, trained, other) &&
+             std::ranges::equal(targets.values.row(row), train.targets.values.row(other), same);
+    });
+  };
+  for (std::int32_t row = 0; row < trained.size(); ++row) slot_of(trained, train.targets, row) = row;
+  Index count = 0;
+  for (Index row = 0; row < tested.size(); ++row)
+    count += slot_of(tested, test.targets, row) != RowSlots::kFree ? 1 : 0;
+  return count;
+}
+
+}  // namespace ilsvm

@@ -11,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Bunch
 
 from . import _core
+from ._counters import given_width, used_columns, without_counters
 from ._inputs import RowReader, Schema, column_names, read_training_rows
 from ._messages import warn
 from ._settings import setting, thread_limit, to_options, to_parameters
@@ -83,7 +84,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         return estimator
 
     def _read(self, X: Any) -> _core.Rows:
-        return self._reader.read(X, thread_limit(self.n_jobs))
+        return self._reader.read(used_columns(X, self._schema), thread_limit(self.n_jobs))
 
     def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
         """Changes nothing in the estimator unless the fit succeeds."""
@@ -93,13 +94,17 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         answers = answers or Answers(np.empty((rows.rows, 0)), {})
         schema = {**inputs, **answers.schema, **task_names}
         data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
-        result = _core.fit(data, options)
+        result = _core.fit(self._screen(data, X), options)
         self._adopt(result["model"], answers)
         self.trace_: dict[str, NDArray[Any]] = result["trace"]
         self.n_iter_: int = len(self.trace_["iteration"])
         self.n_active_features_: int = result["active_features"]
         self.termination_: str = result["termination"]
         warn(result["warnings"])
+
+    def _screen(self, data: _core.Dataset, X: Any) -> _core.Dataset:
+        """The data without any columns that a fit must not see."""
+        return data
 
     def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
         """`answers` is None for a model from a file."""
@@ -109,7 +114,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         self._note_features(self._reader.names, self._reader.width)
 
     def _note_features(self, names: list[str] | None, count: int) -> None:
-        self.n_features_in_ = count
+        self.n_features_in_ = count if names else max(count, given_width(self._schema))
         if names is not None:
             self.feature_names_in_ = np.array(names, dtype=object)
         elif hasattr(self, "feature_names_in_"):
@@ -122,6 +127,7 @@ class SupervisedEstimator(Estimator):
     beta: float | Auto = setting("model.beta")
     loss: str | None = setting("model.loss")
     task_column: str | None = None
+    keep_columns: list[str | int] | None = None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -144,6 +150,9 @@ class SupervisedEstimator(Estimator):
         super()._fit(X, answers, sample_weight, task)
         if names is not None:
             self._note_features(names, len(names))
+
+    def _screen(self, data: _core.Dataset, X: Any) -> _core.Dataset:
+        return without_counters(data, X, self.keep_columns)
 
     def _arguments(self, X: Any, task: Any) -> tuple[_core.Rows, list[int], int | None]:
         """What the model's methods take."""

@@ -4,6 +4,7 @@
 #include "bindings.hpp"
 #include "experiment/run_files.hpp"
 #include "io/catalogue/catalogue.hpp"
+#include "io/counter_findings.hpp"
 #include "io/store/schema_value.hpp"
 #include "numeric/parallel.hpp"
 #include "signals.hpp"
@@ -53,6 +54,12 @@ nb::dict load_parts(const Config& config) {
   return result;
 }
 
+nb::tuple drop_counters(const Dataset& data, const std::vector<std::string>& kept) {
+  ReadReport report;
+  Dataset rest = without_gil([&] { return without_counters(data, kept, "keep_columns", report); });
+  return nb::make_tuple(std::move(rest), report.warnings);
+}
+
 std::map<std::string, std::string> catalogue_summaries() {
   std::map<std::string, std::string> summaries;
   for (const CatalogueEntry& entry : catalogue()) summaries[entry.name] = entry.summary;
@@ -67,6 +74,7 @@ void bind_experiment(nb::module_& module) {
   module.def("train", train_run, "config"_a, "folder"_a.none(), "resume"_a, "overwrite"_a,
              "config_file"_a.none());
   module.def("load_dataset", load_parts, "config"_a);
+  module.def("without_counters", drop_counters, "data"_a, "kept"_a);
   module.def("catalogue", catalogue_summaries);
 }
 

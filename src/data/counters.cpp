@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 namespace ilsvm {
 namespace {
@@ -187,11 +186,22 @@ CounterRole counter_role(std::span<const double> column, const Targets& targets)
 
 std::vector<std::pair<Index, Counting>> counting_inputs(const Rows& rows) {
   std::vector<std::pair<Index, Counting>> found;
-  for (Index j = 0; j < rows.cols() && !rows.sparse(); ++j) {
-    const Counting counting = find_counting(rows.rows(), [&](Index i) { return rows.row(i).values[j]; });
+  if (rows.rows() < kFewestCountedRows) return found;
+  const RowEntries middle = rows.row(rows.rows() / 2);  // it stores any input that counts
+  for (Index k = 0; k < std::ssize(middle.values); ++k) {
+    const Index j = rows.sparse() ? middle.columns[k] : k;
+    const Counting counting = find_counting(rows.rows(), [&](Index i) { return input_value(rows, i, j); });
     if (counting) found.emplace_back(j, counting);
   }
   return found;
+}
+
+float input_value(const Rows& rows, Index row, Index input) {
+  const RowEntries entries = rows.row(row);
+  if (!rows.sparse()) return entries.values[input];
+  const auto place = std::ranges::lower_bound(entries.columns, input);
+  return place != entries.columns.end() && *place == input ? entries.values[place - entries.columns.begin()]
+                                                           : 0;
 }
 
 }  // namespace ilsvm

@@ -31,7 +31,10 @@ enum class CounterRole {
 /// What a column, with a value for each row of `targets`, would be to a model.
 CounterRole counter_role(std::span<const double> column, const Targets& targets);
 
-/// The inputs of dense rows that count through them, with how they do.
+/// The inputs that count through them, with how they do.
 std::vector<std::pair<Index, Counting>> counting_inputs(const Rows& rows);
+
+/// One value of dense or sparse rows.
+float input_value(const Rows& rows, Index row, Index input);
 
 }  // namespace ilsvm

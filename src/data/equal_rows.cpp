@@ -45,14 +45,14 @@ ILSVM_VECTORIZED std::uint32_t row_hash(RowEntries row) {
 /// The rows of a data set, for comparing.
 class RowKeys {
  public:
-  /// `passed_over` lists inputs of dense rows.
+  /// `passed_over` lists inputs, in order.
   explicit RowKeys(const Dataset& data, std::vector<Index> passed_over = {})
       : data_(data), passed_over_(std::move(passed_over)), hashes_(data.rows.rows()) {
     parallel_blocks(size(), 2048, [&](Range block) {
       for (Index i = block.begin; i < block.end; ++i) {
         const RowEntries row = data.rows.row(i);
         hashes_[i] = row_hash(row) + mixed_bits(task(i));
-        for (const Index j : passed_over_) hashes_[i] -= entry_hash(j, row.values[j]);
+        for (const Index j : passed_over_) hashes_[i] -= entry_hash(j, input_value(data.rows, i, j));
       }
     });
   }

@@ -11,9 +11,13 @@ std::string identity_difference(const Checkpoint& stored, const Value& identity)
   const Value current = parse_json(to_json(identity), "");
   for (const auto& [name, value] : current.entries()) {
     const Value* earlier = stored.identity.find(name);
-    if (earlier != nullptr && *earlier == value) continue;
+    // A checkpoint of another version may lack a key, but it has no state to spoil.
+    if (earlier != nullptr ? *earlier == value : stored.state.arrays().empty()) continue;
     if (earlier == nullptr || value.is_list() || value.is_map()) return "different " + name;
     return fmt::format("{}={}, not {}", name, earlier->summary(), value.summary());
+  }
+  for (const auto& [name, value] : stored.identity.entries()) {
+    if (current.find(name) == nullptr) return "different " + name;
   }
   return "";
 }

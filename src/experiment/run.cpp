@@ -254,7 +254,7 @@ Value run_identity(const Config& config, const LoadedData& data) {
   Config copy = config;
   for (const Key& key : config_keys(copy)) {
     if (key.name == "threads" || key.name.starts_with("sweep.") || key.name.starts_with("report.")) continue;
-    if (key.name == "data.keep" && config.data.keep.empty()) continue;  // as in the identities of 0.2.0
+    if (key.name == "data.keep" && config.data.keep.empty()) continue;  // stored fingerprints stay valid
     // The checksums stand for the folders, so that data may move.
     if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
     identity.set(key.name, key.get());

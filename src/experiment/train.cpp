@@ -124,7 +124,8 @@ TrainedRun resume_job(const Job& job, const RunFolder& folder) {
     return *std::move(finished);
   }
   if (folder.has_checkpoint()) {
-    tell(job.observer.note, fmt::format("resuming the run in '{}'", folder.path().string()));
+    tell(job.observer.note, fmt::format("resuming the run in '{}'{}", folder.path().string(),
+                                        resumed.arrays().empty() ? ", from its start" : ""));
   } else if (!job.request.overwrite) {
     folder.require_vacant();
   }

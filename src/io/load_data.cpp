@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "io/catalogue/catalogue.hpp"
+#include "io/counter_findings.hpp"
 #include "io/formats/arrays/array.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/formats/format.hpp"
@@ -119,6 +120,7 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   check_tasks_are_named(table);
   data.train =
       encode_table(table, decide_schema(table, source, settled, data.report, *sources), true, data.report);
+  if (table.sparse) warn_of_sparse_counters(data.train, data.report);
   const bool has_test_part = table.has_test_part;
   sources->add(std::move(table), data.train.schema);
   if (!source.task_files.empty()) join_task_files(source.task_files, options, data, *sources);

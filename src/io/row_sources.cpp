@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "data/counters.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/reshape.hpp"
@@ -26,11 +27,7 @@ void find_origins_again(Table& table, const Schema& schema, const Rows& rows) {
     double first = std::nan("");
     bool varies = false;
     for (Index i = 0; i < rows.rows(); ++i) {
-      const RowEntries row = rows.row(i);
-      const Index input = inputs[field.place];
-      const Index at =
-          rows.sparse() ? std::ranges::lower_bound(row.columns, input) - row.columns.begin() : input;
-      const double value = row.values[at] + field.origin;
+      const double value = input_value(rows, i, inputs[field.place]) + field.origin;
       finder.add(value);
       if (std::isnan(first)) first = value;
       varies = varies || value == 0 || std::abs(value - first) > 0.01 * std::abs(first);

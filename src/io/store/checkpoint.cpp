@@ -1,7 +1,5 @@
 #include "io/store/checkpoint.hpp"
 
-#include <fmt/core.h>
-
 #include "ilsvm/error.hpp"
 #include "ilsvm/version.hpp"
 #include "io/store/bundle.hpp"
@@ -11,7 +9,7 @@
 namespace ilsvm {
 namespace {
 
-constexpr BundleFormat kCheckpointFormat{"checkpoint", 1};
+constexpr BundleFormat kCheckpointFormat{"checkpoint", 2};
 
 }  // namespace
 
@@ -23,12 +21,10 @@ void save_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& 
 
 Checkpoint load_checkpoint(const std::filesystem::path& path) {
   Bundle bundle = unpack_bundle(kCheckpointFormat, read_file(path), path.string());
-  const Value& writer = bundle.manifest.at("version");
-  if (!writer.is(version())) {
-    writer.fail(
-        fmt::format("ilsvm {} wrote this checkpoint, and {} cannot go on from it", writer.text(), version()));
-  }
-  return {bundle.manifest.at("config"), bundle.manifest.at("identity"), std::move(bundle.arrays)};
+  const Value& manifest = bundle.manifest;
+  const bool current = manifest.at("version").is(version()) &&
+                       manifest.at("format_version").integer() == kCheckpointFormat.version;
+  return {manifest.at("config"), manifest.at("identity"), current ? std::move(bundle.arrays) : State()};
 }
 
 bool is_checkpoint(const std::filesystem::path& path) {

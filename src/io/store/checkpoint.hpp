@@ -16,7 +16,7 @@ struct Checkpoint {
 };
 
 void save_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& path);
-/// Refuses one from another version, whose fit may take other steps.
+/// One from another version, whose fit may take other steps, comes without its state.
 Checkpoint load_checkpoint(const std::filesystem::path& path);
 /// Whether the file is a checkpoint, of any version.
 bool is_checkpoint(const std::filesystem::path& path);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "data/counters.hpp"
 #include "ilsvm/error.hpp"
+#include "io/counter_findings.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/table/dates.hpp"
 #include "io/formats/table/encoder.hpp"
@@ -23,9 +23,6 @@ struct InputFindings {
   std::vector<std::string> texts;
   std::vector<std::string> dates;
   std::vector<std::string> categorical;
-  std::vector<std::string> leaks;
-  std::vector<std::string> kept_leaks;
-  std::vector<std::string> trends;
 
   void tell(ReadReport& report) const {
     const auto add = [](auto& sentences, std::string_view text, const std::vector<std::string>& names) {
@@ -34,17 +31,6 @@ struct InputFindings {
     add(report.notes, "read as categories", categorical);
     add(report.notes, "left out as empty", empty);
     add(report.warnings, "left out as row identifiers (data.keep would keep them)", identifiers);
-    add(report.warnings,
-        "left out as counting through a file that is sorted by its target (data.keep would keep them)",
-        leaks);
-    add(report.warnings,
-        "the file is sorted by its target and its only inputs count through it, so the scores mean nothing "
-        "unless these are measurements (data.keep says that they are)",
-        kept_leaks);
-    add(report.warnings,
-        "kept as times, since they count the rows and the target drifts along them (data.ignore would leave "
-        "them out, and data.keep says that they are times)",
-        trends);
     add(report.warnings, "left out as dates (turn them into numbers to use them)", dates);
     add(report.warnings, "left out as identifiers or free text (data.categorical would keep them)", texts);
   }
@@ -124,10 +110,9 @@ void set_doubtful_numbers_aside(Table& table) {
 }
 
 /// Leaves out the columns that only count the rows, unless no others are left.
-void drop_counters(const Table& table, Schema& schema, InputFindings& findings) {
+void drop_counters(const Table& table, Schema& schema, ReadReport& report) {
   std::optional<Targets> targets;
-  std::vector<std::string> leaks;
-  std::vector<std::string> numberings;
+  CounterFindings findings;
   for (const Field& field : table.fields) {
     if (field.role != Role::input || !field.in_cells() || field.kind == Kind::category || field.kept)
       continue;
@@ -139,20 +124,9 @@ void drop_counters(const Table& table, Schema& schema, InputFindings& findings) 
     if (!targets) targets = TableEncoder(schema, unused).targets(table);
     std::vector<double> values(table.rows);
     for (Index row = 0; row < table.rows; ++row) values[row] = cells.number(row);
-    const CounterRole role = counter_role(values, *targets);
-    if (role == CounterRole::leak) leaks.push_back(field.name);
-    if (role == CounterRole::unconnected) numberings.push_back(field.name);
-    if (role == CounterRole::trend) findings.trends.push_back(field.name);
+    findings.add(field.name, counter_role(values, *targets));
   }
-  if (leaks.size() + numberings.size() == schema.columns.size()) {
-    findings.kept_leaks = std::move(leaks);
-    return;
-  }
-  std::erase_if(schema.columns, [&](const Column& column) {
-    return std::ranges::count(leaks, column.name) + std::ranges::count(numberings, column.name) > 0;
-  });
-  findings.leaks = std::move(leaks);
-  findings.identifiers.insert(findings.identifiers.end(), numberings.begin(), numberings.end());
+  findings.leave_out(schema.columns, "data.keep", report);
 }
 
 /// A spreadsheet's last row may hold the sum of each column, which would dwarf the real rows.
@@ -186,8 +160,8 @@ InputFindings infer_inputs(const Table& table, bool whole, bool knows_targets, S
     if (auto column = infer_column(table, field, whole, findings, report))
       schema.columns.push_back(std::move(*column));
   }
-  if (knows_targets) drop_counters(table, schema, findings);
   findings.tell(report);
+  if (knows_targets) drop_counters(table, schema, report);
   for (const Column& column : schema.columns)
     schema.inputs += std::max<Index>(1, std::ssize(column.categories));
   if (table.layout.columns.empty()) schema.inputs = table.width;

@@ -1,0 +1,298 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "experiment/reporting/run_report.hpp"
+#include "experiment/sweep_fixture.hpp"
+#include "ilsvm/model_file.hpp"
+#include "io/store/files.hpp"
+#include "numeric/random.hpp"
+#include "support/catch.hpp"
+
+namespace ilsvm::test {
+namespace {
+
+using Lines = std::vector<std::string>;
+using LineMaker = std::function<std::string(Index row, Random& random)>;
+
+Lines table_lines(const std::string& header, Index rows, const LineMaker& line, Index seed = 0) {
+  Random random(seed, "table lines");
+  Lines lines{header};
+  for (Index row = 0; row < rows; ++row) lines.push_back(line(row, random));
+  return lines;
+}
+
+/// Runs of a linear model on tables whose target is y.
+struct TableRuns {
+  std::filesystem::path write(const std::string& name, const Lines& lines) const {
+    std::string text;
+    for (const std::string& line : lines) text += line + "\n";
+    return here.write(name, text);
+  }
+
+  RunResult run_on(const Lines& lines, const Lines& settings = {},
+                   const std::string& name = "data.csv") const {
+    Config config{.data = {.train = write(name, lines)}};
+    if (name.ends_with(".csv")) config.data.target = {"y"};
+    config.set("model.type", "svm");
+    for (const std::string& setting : settings) config.set(std::array{parse_setting(setting)});
+    return run(config, load_data(config.data));
+  }
+
+  Scratch here;
+};
+
+double test_score(const RunResult& result) {
+  return result.metrics.at("test").entries().front().value.number();
+}
+std::string warnings_of(const RunResult& result) {
+  std::string text;
+  for (const Value& warning : result.metrics.at("warnings").items()) text += warning.text() + "\n";
+  return text;
+}
+bool has_input(const RunResult& result, const std::string& name) {
+  return std::ranges::count(result.fit.model.schema().columns, name, &Column::name) > 0;
+}
+
+std::string signed_line(Index /*row*/, Random& random) {
+  const double a = random.normal();
+  return fmt::format("{:.6f},{}", a, a > 0 ? 'p' : 'q');
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(TableRuns, "a column that counts through a sorted file is left out, and named") {
+  const std::vector<std::function<double(double, Random&)>> counts{
+      [](double i, Random&) { return i; },
+      [](double i, Random&) { return 5000 - 2 * i; },
+      [](double i, Random&) { return 0.01 * i; },
+      [](double i, Random&) { return 1e12 + i; },
+      [](double i, Random& random) { return 10 * i + static_cast<double>(random.below(9)); },
+      [](double i, Random&) { return i < 150 ? 7000 + i : i; },
+      [](double i, Random&) { return i == 40 ? 999999 : i; }};
+  const std::size_t count = GENERATE(range(0, 7));
+  const std::string problem = GENERATE("multiclass", "multilabel", "regression");
+  CAPTURE(count, problem);
+  double amount = 0;
+  const Lines lines = table_lines("a,ticket,y", 300, [&](Index row, Random& random) {
+    amount -= std::log(1 - random.uniform());
+    const double y = problem == "regression" ? amount : row < 150 ? 0 : 1;
+    return fmt::format("{:.6f},{:.2f},{:.5f}", random.normal(),
+                       counts[count](static_cast<double>(row), random), y);
+  });
+  const RunResult result = run_on(lines, {"data.problem=" + problem});
+  CHECK_FALSE(has_input(result, "ticket"));
+  CHECK_THAT(warnings_of(result),
+             ContainsSubstring("sorted by their target (data.keep would keep them): 'ticket'"));
+  CHECK(test_score(result) < (problem == "regression" ? 0.1 : 0.7));
+  CHECK(has_input(run_on(lines, {"data.problem=" + problem, "data.keep=ticket"}), "ticket"));
+}
+
+TEST_CASE_METHOD(TableRuns, "a measurement by which the file is sorted is kept") {
+  const double noise = GENERATE(0.0, 0.3, 1.0, 3.0, 50.0);
+  CAPTURE(noise);
+  const Lines trend = table_lines("x,a,y", 200, [&](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{:.4f}", row, random.normal(),
+                       0.5 + 3.0 * static_cast<double>(row) + noise * random.normal());
+  });
+  CHECK(test_score(run_on(trend)) > 0.85);
+
+  double dose = 0;
+  const Lines doses = table_lines("dose,a,y", 200, [&](Index row, Random& random) {
+    return fmt::format("{:.4f},{:.4f},{}", dose += random.uniform(), random.normal(),
+                       row < 90 ? "lives" : "dies");
+  });
+  CHECK(test_score(run_on(doses)) > 0.9);
+}
+
+TEST_CASE_METHOD(TableRuns, "a column that numbers shuffled rows changes nothing") {
+  const Lines plain = table_lines("a,y", 200, signed_line);
+  Lines numbered = plain;
+  for (std::size_t i = 0; i < plain.size(); ++i) numbered[i] += i == 0 ? ",n" : fmt::format(",{}", i);
+  const RunResult result = run_on(numbered);
+  CHECK_THAT(warnings_of(result), ContainsSubstring("numbering the rows"));
+  CHECK(result.answers == run_on(plain).answers);
+}
+
+TEST_CASE_METHOD(TableRuns, "a counter that cannot be left out is named") {
+  const RunResult alone =
+      run_on(table_lines("n,y", 60, [](Index row, Random&) { return fmt::format("{},{}", row, row / 30); }));
+  CHECK_THAT(warnings_of(alone), ContainsSubstring("the only inputs count through them"));
+  const Lines sparse = table_lines("", 60, [](Index row, Random& random) {
+    return fmt::format("{} 1:{} 2:{}", row / 30, random.normal(), row + 1);
+  });
+  CHECK_THAT(warnings_of(run_on(sparse, {}, "data.svm")), ContainsSubstring("feature 2 counts"));
+}
+
+TEST_CASE_METHOD(TableRuns, "copies of rows with random classes score as chance does") {
+  const bool numbered = GENERATE(false, true);
+  // With more inputs than distinct rows, a linear model can remember them all.
+  std::string header = "y";
+  for (int j = 0; j < 120; ++j) header += fmt::format(",x{}", j);
+  const Lines lines = table_lines(header + (numbered ? ",n" : ""), 400, [&](Index row, Random&) {
+    Random own(row / 4, "copied row");
+    std::string line = own.below(2) == 0 ? "p" : "q";
+    for (int j = 0; j < 120; ++j) line += fmt::format(",{:.3f}", own.normal());
+    return numbered ? fmt::format("{},{}", line, row) : line;
+  });
+  const RunResult result = run_on(lines, {"select.grid={model.C: [1, 10]}"});
+  CHECK(result.metrics.at("train").at("accuracy").number() > 0.95);
+  CHECK(test_score(result) < 0.8);
+  CHECK(result.metrics.at("selection").at("score").number() < 0.7);
+  CHECK(result.data.test_rows.size() == 80);
+  std::set<Index> tested;
+  for (const Index row : result.data.test_rows) tested.insert(row / 4);
+  CHECK(tested.size() == 20);
+}
+
+TEST_CASE_METHOD(TableRuns, "rows that coincide by nature are split like any others") {
+  const RunResult result = run_on(table_lines("town,size,y", 600, [](Index, Random& random) {
+    const Index town = random.below(15);
+    return fmt::format("t{},{},{}", town, random.below(2), town % 2 == 0 ? 'p' : 'q');
+  }));
+  CHECK(test_score(result) == 1);
+  CHECK(result.metrics.at("rows").at("test_in_train").integer() == 120);
+  CHECK(warnings_of(result).empty());
+}
+
+TEST_CASE_METHOD(TableRuns, "nothing of a held-out row reaches the model") {
+  const auto [column, cell, unseen] = GENERATE(table<std::size_t, std::string, Index>(
+      {{1, "only held out", 1}, {2, "999999999990", 0}, {3, "other", 1}, {4, "7", 0}, {5, "2000", 0}}));
+  CAPTURE(cell);
+  Lines lines = table_lines("a,colour,stamp,tick,empty,year,y", 200, [](Index, Random& random) {
+    const double a = random.normal();
+    return fmt::format("{:.6f},c{},{},{},,{},{}", a, random.below(3), 1'000'000'000'000 + random.below(50),
+                       random.below(2) == 0 ? "x" : "", 2020 + random.below(2), a > 0 ? 'p' : 'q');
+  });
+  const Lines settings{"data.unlabeled=" +
+                       write("more.csv", Lines(lines.begin(), lines.begin() + 9)).string()};
+  const RunResult before = run_on(lines, settings);
+  const Index row = before.data.test_rows.front();
+  CHECK(before.data.where_tested(0) == fmt::format("{}:{}", (here / "data.csv").string(), row + 2));
+  CHECK_THAT(before.data.where_trained(before.data.train.rows.rows() - 1), ContainsSubstring("more.csv:9"));
+
+  Lines cells = split_text(lines[row + 1], ',');
+  cells.at(column) = cell;
+  lines[row + 1] = cells[0];
+  for (std::size_t j = 1; j < cells.size(); ++j) lines[row + 1] += "," + cells[j];
+  const RunResult after = run_on(lines, settings);
+  CHECK((model_to_bytes(after.fit.model) == model_to_bytes(before.fit.model)));
+  CHECK(after.metrics.at("data").at("unseen_categories").integer() == unseen);
+}
+
+TEST_CASE_METHOD(TableRuns,
+                 "held-out rows decide neither the commonest categories, the tasks nor the width") {
+  const RunResult towns =
+      run_on(table_lines("town,t,a,y", 900,
+                         [](Index row, Random& random) {
+                           return fmt::format("t{},u{},{}", random.below(300), row < 30 ? row : 30,
+                                              signed_line(row, random));
+                         }),
+             {"data.task=t"});
+  Lines kept{"town,t,a,y"};
+  const Lines all = split_text(here.read("data.csv"));
+  for (const Index row : towns.data.train_rows) kept.push_back(all[row + 1]);
+  CHECK(towns.fit.model.schema().tasks.size() < 31);
+  CHECK((model_to_bytes(run_on(kept, {"data.task=t", "data.test=none"}).fit.model) ==
+         model_to_bytes(towns.fit.model)));
+
+  Lines sparse = table_lines(
+      "", 60, [](Index row, Random& random) { return fmt::format("{} 1:{} 2:1", row % 2, random.normal()); });
+  const RunResult narrow = run_on(sparse, {}, "data.svm");
+  sparse[narrow.data.test_rows.front() + 1] += " 9:1";
+  const RunResult wide = run_on(sparse, {}, "data.svm");
+  CHECK(wide.fit.model.schema().inputs == 2);
+  CHECK(wide.fit.model.weights() == narrow.fit.model.weights());
+}
+
+TEST_CASE_METHOD(TableRuns, "test rows that are training rows are counted") {
+  const Lines lines = table_lines("a,y", 100, signed_line);
+  Lines test = table_lines("a,y", 30, signed_line, 1);
+  test.insert(test.end(), lines.begin() + 1, lines.begin() + 8);
+  const RunResult result = run_on(lines, {"data.test=" + write("test.csv", test).string()});
+  CHECK(result.metrics.at("rows").at("test_in_train").integer() == 7);
+  CHECK_THAT(warnings_of(result), ContainsSubstring("7 of the 37 test rows"));
+  write_run_report(result, here / "out");
+  CHECK_THAT(here.read("out/report.html"), ContainsSubstring("among them 7 training rows"));
+}
+
+TEST_CASE_METHOD(TableRuns,
+                 "a model that always gives the common class is said to be no better than a constant") {
+  const RunResult rare =
+      run_on(table_lines("a,y", 2000,
+                         [](Index row, Random& random) {
+                           const int rare_class = row % 100 == 50 ? 1 : 0;
+                           return fmt::format("{:.6f},{}", random.normal() + rare_class, rare_class);
+                         }),
+             {"model.loss=logistic"});
+  CHECK(test_score(rare) == Approx(0.99));
+  CHECK(rare.metrics.at("baseline").at("accuracy").number() == Approx(0.99));
+  CHECK(rare.metrics.at("baseline").at("roc_auc").number() == 0.5);
+  CHECK(rare.metrics.at("test").at("roc_auc").number() > 0.55);
+  CHECK_THAT(warnings_of(rare), ContainsSubstring("no better than a constant"));
+  write_run_report(rare, here / "out");
+  CHECK_THAT(here.read("out/tables/metrics.md"),
+             ContainsSubstring("Constant") && ContainsSubstring("ROC AUC"));
+
+  const RunResult good =
+      run_on(table_lines("a,y", 100, signed_line), {"select.grid={model.C: [1]}", "select.metric=roc_auc"});
+  CHECK(good.metrics.at("selection").at("score").number() == 1);
+  CHECK(warnings_of(good).empty());
+}
+
+TEST_CASE_METHOD(TableRuns, "dates are left out and named, unless they are listed as categories") {
+  const std::string form = GENERATE("2024-01-0{}", "{}/1/2024", "0{}.01.24", "2024-01-0{}T10:30:00Z",
+                                    "{}-Jan-24", "\"March {}, 2024\"");
+  CAPTURE(form);
+  const Lines lines = table_lines("day,version,a,y", 60, [&](Index row, Random& random) {
+    return fmt::format("{},1.2.{},{}", fmt::format(fmt::runtime(form), 1 + row % 5), row % 3,
+                       signed_line(row, random));
+  });
+  const RunResult result = run_on(lines);
+  CHECK_FALSE(has_input(result, "day"));
+  CHECK(has_input(result, "version"));
+  CHECK_THAT(warnings_of(result), ContainsSubstring("left out as dates"));
+  CHECK(has_input(run_on(lines, {"data.categorical=day"}), "day"));
+}
+
+TEST_CASE_METHOD(TableRuns, "a key without effect is named, but not again by the run's own config") {
+  const Lines lines = table_lines("a,y", 40, signed_line);
+  const Lines settings = GENERATE(
+      Lines{"data.holdout=0.3", "data.test=none"}, Lines{"select.folds=3"}, Lines{"select.metric=f1_macro"},
+      Lines{"inference.use_test_inputs=true", "data.test=none"}, Lines{"data.keep_unlabeled=false"},
+      Lines{"report.metrics=[test.accuracy]"}, Lines{"sweep.select=each-cell"},
+      Lines{"model.C=3", "select.grid={model.C: [1]}"},
+      Lines{"data.labeled_rows=5", "data.problem=unsupervised", "model.type=ilsvm", "model.truncation=2"});
+  const RunResult result = run_on(lines, settings);
+  CHECK_THAT(warnings_of(result), ContainsSubstring(parse_setting(settings[0]).name + " has no effect"));
+  CHECK_THAT(warnings_of(run(result.config, load_data(result.config.data))), !ContainsSubstring("no effect"));
+}
+
+TEST_CASE_METHOD(TableRuns, "a stored run's report follows its model's columns and its own split") {
+  const Lines lines = table_lines("n,a,y", 100, [](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{}", row, random.normal(), row / 50);
+  });
+  // As a release with other defaults would have: this config would now leave n out, and split otherwise.
+  RunResult result = run_on(lines, {"data.keep=n", "seed=1"});
+  result.config.data.keep.clear();
+  result.config.options.seed = 2;
+  make_folder(here / "run");
+  write_run(result, here / "run");
+  const std::string table = here.read("run/tables/metrics-by-class.md");
+  std::filesystem::remove(here / "run/tables/metrics-by-class.md");
+  rewrite_run_report(here / "run");
+  CHECK(here.read("run/tables/metrics-by-class.md") == table);
+}
+
+TEST_CASE("a sweep gives the constant answer's score, and names idle keys once") {
+  const SweepFixture f("{sweep: {seeds: 2, select: each-cell}}");
+  Lines warnings;
+  f.sweep({}, {.warn = [&](const std::string& warning) { warnings.push_back(warning); }});
+  CHECK(warnings == Lines{"sweep.select has no effect, since there is no select.grid"});
+  CHECK(std::stod(f.table("summary.csv").at(0).at("baseline.accuracy.mean")) == Approx(1.0 / 3));
+  CHECK_THAT(read_file(f.out / "tables/summary.md"), ContainsSubstring("Constant's accuracy"));
+}
+
+}  // namespace ilsvm::test

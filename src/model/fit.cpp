@@ -64,9 +64,9 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   const auto start = std::chrono::steady_clock::now();
   Options options = requested;
   check_options(options);
+  const ThreadLimit limit(options.threads);
   const Dataset data = checked_dataset(given);
   check_combination(options, data.targets.problem);
-  const ThreadLimit limit(options.threads);
 
   Progress progress(monitor, std::string(kTrainingStage));
   Prepared prepared = settle_options(data, options, progress.auxiliary_monitor());

@@ -17,7 +17,8 @@ Words train_here(const std::string& data) {
 void forget_file_list(const Scratch& here) {
   std::string names;
   for (const std::string folder : {"plots", "tables"}) {
-    for (const std::string& name : here.list(folder)) names += fs::path(folder).append(name).string() + "\n";
+    for (const std::string& name : here.has(folder) ? here.list(folder) : Words())
+      names += fs::path(folder).append(name).string() + "\n";
   }
   here.write("plots/.report-files", names);
   fs::remove(here / ".ilsvm-files");

@@ -184,8 +184,7 @@ bool columns_are_plain(const Schema& schema) {
                              [](const Column& c) { return c.categories.empty() && c.origin == 0; });
 }
 
-void settle_layout(const Table& table, Schema& schema) {
-  if (schema.inputs == std::ssize(schema.layout.columns)) schema.image_height = table.image_height;
+void forget_plain_columns(Schema& schema) {
   if (!columns_are_plain(schema)) return;
   schema.columns.clear();
   schema.layout.columns.clear();
@@ -207,21 +206,23 @@ Schema infer_schema(Table& table, const DataOptions& options, ReadReport& report
     throw InputError(fmt::format("{} has no inputs to learn from{}", table.source,
                                  reasons.warnings.empty() ? "" : "; " + reasons.warnings.back()));
   }
-  settle_layout(table, schema);
+  if (schema.inputs == std::ssize(schema.layout.columns)) schema.image_height = table.image_height;
+  forget_plain_columns(schema);
   adopt_schema(table, schema);
   return schema;
 }
 
 Schema narrow_schema(const Table& part, const Schema& whole, ReadReport& report) {
   Schema schema = whole;
-  schema.inputs = schema.image_height = 0;
+  schema.inputs = 0;
   schema.columns.clear();
   schema.targets.clear();
   schema.layout.columns = part.layout.columns;
   infer_targets(part, whole.problem, schema, report);
   infer_tasks(part, schema, report);
   infer_inputs(part, /*whole=*/false, /*knows_targets=*/true, schema, report);
-  settle_layout(part, schema);
+  if (schema.inputs != whole.inputs) schema.image_height = 0;
+  forget_plain_columns(schema);
   return schema;
 }
 

@@ -103,6 +103,12 @@ void adopt_schema(Table& table, const Schema& schema) {
   reopen_inputs(table);
   std::unordered_map<std::string_view, Index> open;  // the places of the columns that have no field yet
   for (const Column& column : schema.columns) open.emplace(column.name, std::ssize(open));
+  std::vector<Index> unwanted;
+  for (const Field& field : table.fields) {
+    if (field.in_numbers() && !open.empty() && !open.contains(field.name)) unwanted.push_back(field.slot);
+  }
+  std::ranges::sort(unwanted);
+  if (!unwanted.empty() && !table.sparse) move_to_cells(table, unwanted);
   Index plain = 0;
   bool fits = true;
   for (Field& field : table.fields) {

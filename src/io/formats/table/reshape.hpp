@@ -14,8 +14,8 @@ void move_to_cells(Table& table, std::span<const Index> slots);
 void reopen_inputs(Table& table);
 
 /// Readies the table for encoding by a schema that names its columns as its fields do. The schema may leave
-/// out columns of cells, change origins, be narrower than a table without fields, and have further columns,
-/// which are then missing.
+/// out columns, change origins, be narrower than a table without fields, and have further columns, which are
+/// then missing.
 void adopt_schema(Table& table, const Schema& schema);
 
 /// The given rows, without their numbers.

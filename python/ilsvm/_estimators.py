@@ -25,7 +25,7 @@ def _documented(kind: Class) -> Class:
     kind.__doc__ = f"{inspect.cleandoc(kind.__doc__ or '')}\n\n{describe_parameters(kind)}"
     if hasattr(kind, "task_column"):
         kind.__doc__ += "\ntask_column : text\n    The column of the frame X that names each row's task."
-        kind.__doc__ += "\nkeep_columns : list\n    Columns to use even if they count the rows: names, or positions from 0."
+        kind.__doc__ += "\nkeep_columns : list\n    Columns to use though they count the rows."
     return kind
 
 

@@ -68,6 +68,7 @@ struct ClassOrder {
   double changes = 0;   ///< between neighbours
   double expected = 0;  ///< changes, after shuffling
   double classes = 0;
+  double rows = 0;
   double drift = 0;  ///< the largest z-score of a class's mean place
 
   explicit ClassOrder(std::span<const double> answers) {
@@ -83,6 +84,7 @@ struct ClassOrder {
       own.sum += static_cast<double>(i) - (n - 1) / 2;
       changes += i > 0 && answers[i] != answers[i - 1] ? 1 : 0;
     }
+    rows = n;
     classes = static_cast<double>(places.size());
     for (const auto& [answer, own] : places) {
       expected += own.count * (n - own.count) / n;
@@ -97,10 +99,13 @@ struct ClassOrder {
     const double further = expected - (classes - 1);
     return further >= 4 && changes - (classes - 1) <= further / 5;
   }
-  /// The bound grows as the largest of so many z-scores does.
+  /// Many files are a little in order, as their rows were gathered. A time accounts for a twentieth of some
+  /// class's variance, z^2 / n, or makes neighbours differ half as often. The bound on chance grows as the
+  /// largest of so many z-scores does.
   bool follows_order(double outputs) const {
-    const double bound = std::sqrt(4 + 2 * std::log(outputs * std::max(classes - 1, 1.0)));
-    return drift > bound || expected - changes > bound * std::sqrt(expected / 2);
+    const double chance = 4 + 2 * std::log(outputs * std::max(classes - 1, 1.0));
+    return drift * drift > std::max(chance, rows / 20) ||
+           expected - changes > std::max(std::sqrt(chance * expected / 2), expected / 2);
   }
 };
 

@@ -25,7 +25,7 @@ enum class CounterRole {
   none,         ///< no count, or one that is likely a measurement
   trend,        ///< the targets change along it, though the rows are not sorted by them
   leak,         ///< the rows are sorted by a target, so their order gives it away
-  unconnected,  ///< it numbers the rows, and the targets do not follow it
+  unconnected,  ///< it numbers the rows, and the targets hardly follow it
 };
 
 /// What a column, with a value for each row of `targets`, would be to a model.

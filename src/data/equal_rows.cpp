@@ -117,16 +117,14 @@ class RowSlots {
   std::vector<std::int32_t> slots_;
 };
 
-/// How often a row would occur if its columns were independent, from evenly spaced rows.
+/// How often a row would occur among some rows if their columns were independent, judged on every `step`th.
 class Coincidences {
  public:
-  Coincidences(const Dataset& data, const RowKeys& keys) : keys_(keys) {
-    constexpr Index kSampledValues = 1 << 18;
-    const Index step =
-        std::clamp<Index>(data.rows.stored_values() / kSampledValues, 1, keys.size() / 256 + 1);
-    for (Index row = 0; row < keys.size(); row += step, ++sampled_) {
-      ++tasks_[keys.task(row)];
-      for (const auto& [column, bits] : keys.entries(row)) {
+  Coincidences(const Schema& schema, const RowKeys& keys, std::span<const Index> rows, Index step)
+      : keys_(keys), rows_(static_cast<double>(rows.size())) {
+    step = std::clamp<Index>(step, 1, std::ssize(rows) / 256 + 1);
+    for (Index i = 0; i < std::ssize(rows); i += step, ++sampled_) {
+      for (const auto& [column, bits] : keys.entries(rows[i])) {
         Values& values = columns_[column];
         ++values.not_zero;
         if (values.counts.size() <= kMostLevels) ++values.counts[bits];
@@ -134,19 +132,16 @@ class Coincidences {
     }
     // The zeros among a category's indicators follow from its one.
     Index input = 0;
-    for (const Column& column : data.schema.columns) {
-      for (Index c = 0; c < std::ssize(column.categories); ++c) {
-        if (const auto found = columns_.find(input + c); found != columns_.end()) found->second.not_zero = 0;
-      }
+    for (const Column& column : schema.columns) {
+      const auto end = columns_.lower_bound(input + std::ssize(column.categories));
+      for (auto own = columns_.lower_bound(input); own != end; ++own) own->second.not_zero = 0;
       input += std::max<Index>(1, std::ssize(column.categories));
     }
     for (const auto& [column, values] : columns_) log_all_zero_ += log_zero_share(values);
   }
 
   double expected_count(Index row) const {
-    const auto task = tasks_.find(keys_.task(row));
-    if (task == tasks_.end()) return 0;
-    double log_share = log_all_zero_ + std::log(task->second / sampled_);
+    double log_share = log_all_zero_;
     for (const auto& [column, bits] : keys_.entries(row)) {
       const auto values = columns_.find(column);
       if (values == columns_.end() || values->second.counts.size() > kMostLevels) return 0;
@@ -154,7 +149,7 @@ class Coincidences {
       if (count == values->second.counts.end()) return 0;
       log_share += std::log(count->second / sampled_) - log_zero_share(values->second);
     }
-    return static_cast<double>(keys_.size()) * std::exp(log_share);
+    return rows_ * std::exp(log_share);
   }
 
  private:
@@ -171,11 +166,28 @@ class Coincidences {
   }
 
   const RowKeys& keys_;
+  double rows_;
   double sampled_ = 0;
-  std::map<std::int32_t, double> tasks_;
   std::map<Index, Values> columns_;
   double log_all_zero_ = 0;
 };
+
+/// Sets to 1 the sizes of the sets of equal rows that chance explains. Each task is judged alone, since some
+/// inputs only describe the task.
+void forget_coincidences(const Dataset& data, const RowKeys& keys, std::vector<std::int32_t>& sizes) {
+  constexpr Index kSampledValues = 1 << 18;
+  const Index step = data.rows.stored_values() / kSampledValues;
+  std::map<std::int32_t, std::vector<Index>> tasks;
+  for (Index row = 0; row < keys.size(); ++row) tasks[keys.task(row)].push_back(row);
+  for (const auto& [task, rows] : tasks) {
+    if (std::ranges::none_of(rows, [&](Index row) { return sizes[row] > 1; })) continue;
+    const Coincidences chance(data.schema, keys, rows, step);
+    for (const Index row : rows) {
+      // Copying every row leaves the ratio of the two counts as it is.
+      if (sizes[row] > 1 && 4 * chance.expected_count(row) >= sizes[row]) sizes[row] = 1;
+    }
+  }
+}
 
 }  // namespace
 
@@ -201,11 +213,7 @@ Targets with_copies_grouped(const Dataset& data) {
   }
   if (distinct == keys.size() || distinct < kFewestGroups) return targets;
 
-  // Copying every row leaves the ratio of the two counts as it is.
-  const Coincidences chance(data, keys);
-  for (Index row = 0; row < keys.size(); ++row) {
-    if (sizes[row] > 1 && 4 * chance.expected_count(row) >= sizes[row]) sizes[row] = 1;
-  }
+  forget_coincidences(data, keys, sizes);
   if (std::ranges::max(sizes) == 1) return targets;
   for (std::int32_t& first : first_equal) first = sizes[first] > 1 ? first : -1;
   targets.group = std::move(first_equal);

@@ -98,6 +98,7 @@ void OutputFolder::record_unlisted() const { add_entries({}); }
 
 void OutputFolder::publish(const fs::path& staged, std::set<std::string> outdated,
                            const MessageSink& warn) const {
+  record_unlisted();
   std::vector<std::string> names;
   std::vector<std::string> in_the_way;
   for (const std::string& name : files_below(staged)) {

@@ -55,7 +55,7 @@ void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view r
     warn(
         "kept as times or doses, since the target drifts as they count through the rows; leave out any that "
         "only numbers them",
-        "says that they do not", trends_);
+        "ends this warning", trends_);
   }
   std::erase_if(columns, [&](const Column& column) {
     return std::ranges::count(leaks_, column.name) + std::ranges::count(numberings_, column.name) > 0;

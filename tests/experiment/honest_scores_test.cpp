@@ -99,6 +99,12 @@ TEST_CASE_METHOD(TableRuns, "a measurement by which the file is sorted is kept")
   });
   CHECK(test_score(run_on(trend)) > 0.85);
 
+  const Lines cycle = table_lines("day,a,y", 365, [](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{:.4f}", row, random.normal(),
+                       std::cos(static_cast<double>(row) / 29) + 0.2 * random.normal());
+  });
+  CHECK(has_input(run_on(cycle), "day"));
+
   double dose = 0;
   const Lines doses = table_lines("dose,a,y", 200, [&](Index row, Random& random) {
     return fmt::format("{:.4f},{:.4f},{}", dose += random.uniform(), random.normal(),

@@ -55,9 +55,9 @@ std::vector<report::Fact> headline_facts(const RunResult& run) {
   if (run.config.options.model.type != ModelType::svm) {
     facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
   }
-  facts.push_back({"Time to fit", fmt::format("{:.2f} s", run.metrics.at("seconds").at("fit").number())});
-  facts.push_back({result_label(run.metrics.at("termination").text()),
-                   format_count(run.metrics.at("iterations").integer(), "iteration")});
+  facts.push_back({result_label(run.metrics.at("termination").text()) + ", " +
+                       format_count(run.metrics.at("iterations").integer(), "iteration"),
+                   fmt::format("{:.2f} s", run.metrics.at("seconds").at("fit").number())});
   return facts;
 }
 

@@ -48,12 +48,12 @@ std::vector<report::Fact> sweep_facts(const SweepView& view) {
   const Estimate best = view.results.estimate(view.anchor, view.metrics.front());
   facts.push_back({result_label(view.metrics.front()) + (view.varied.empty() ? "" : " of the best cell"),
                    report::format_estimate(best.mean, best.deviation)});
+  for (const Setting& setting : view.place(view.anchor, view.varied)) {
+    facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
+  }
   if (const auto name = constant_result(view)) {
     const Estimate constant = view.results.estimate(view.anchor, *name);
     facts.push_back({result_label(*name), report::format_estimate(constant.mean, constant.deviation)});
-  }
-  for (const Setting& setting : view.place(view.anchor, view.varied)) {
-    facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
   }
   return facts;
 }

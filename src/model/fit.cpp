@@ -66,9 +66,9 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   const auto start = std::chrono::steady_clock::now();
   Options options = requested;
   check_options(options);
+  const ThreadLimit limit(options.threads);
   Dataset data = checked_dataset(given);
   check_combination(options, data.targets.problem);
-  const ThreadLimit limit(options.threads);
 
   Progress progress(monitor, std::string(kTrainingStage));
   if (masks_wild(options.preprocess)) mask_wild_targets(data, monitor);

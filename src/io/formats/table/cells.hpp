@@ -36,6 +36,9 @@ class Cells {
   /// Turns the cells that are spelled so into missing values.
   void mark_missing(std::string_view text);
 
+  /// The given rows, to read and not to add to.
+  Cells select(std::span<const Index> rows) const;
+
   Index rows() const { return std::ssize(codes_); }
   bool missing(Index row) const { return codes_[row] == kMissingCode; }
   /// The row's place in levels(); negative if it has none.

@@ -40,7 +40,7 @@ ExitStatus run_evaluate(const Arguments& arguments) {
   const ReadReport report =
       stream_data_argument(arguments, model, /*with_targets=*/true, [&](const DataChunk& chunk) {
         truth.push_back(chunk.targets);
-        scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before));
+        scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before, &chunk.far));
       });
   const Metrics metrics = assess(model, joined_targets(std::move(truth)), stacked(std::move(scores)));
   if (metrics.overall.empty()) throw InputError(arguments.value("DATA") + " has no row with a known target");

@@ -8,6 +8,7 @@
 #include "experiment/run_files.hpp"
 #include "ilsvm/config.hpp"
 #include "ilsvm/model_file.hpp"
+#include "model/extrapolation.hpp"
 #include "numeric/parallel.hpp"
 #include "options/suggest.hpp"
 
@@ -65,13 +66,16 @@ ReadReport stream_data_argument(const Arguments& arguments, const Model& model, 
   const ThreadLimit limit(config.options.threads);
   const StreamRequest request{arguments.value("DATA"), with_targets, config.data};
   Index rows_read = 0;
+  FarRows far;
   ReadReport report = stream_data(request, model.schema(), [&](const Rows& rows, const Targets& targets) {
-    if (rows.rows() > 0) consume({rows, targets, rows_read});
+    if (rows.rows() > 0) consume({rows, targets, rows_read, far});
     rows_read += rows.rows();
   });
   if (rows_read == 0) throw InputError(arguments.value("DATA") + " has no rows");
   for (const std::string& message : report.notes) note(message);
   for (const std::string& message : report.warnings) warn(message);
+  if (far.count > 0)
+    warn(far_rows_warning(far.count, fmt::format("{}, row {}", arguments.value("DATA"), far.first + 1)));
   return report;
 }
 

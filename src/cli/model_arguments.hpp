@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "ilsvm/model.hpp"
+#include "experiment/scoring.hpp"
 #include "io/load_data.hpp"
 
 // The arguments of the commands that use a stored model.
@@ -24,6 +24,7 @@ struct DataChunk {
   const Rows& rows;
   const Targets& targets;
   Index rows_before;
+  FarRows& far;  ///< of the whole file
 };
 
 /// Reads DATA a chunk at a time, and prints what the reading found. A file without rows is refused.

@@ -38,7 +38,8 @@ ExitStatus run_predict(const Arguments& arguments) {
   const Model model = read_model_argument(arguments);
   require_targets(model, arguments);
   stream_data_argument(arguments, model, /*with_targets=*/false, [&](const DataChunk& chunk) {
-    const Matrix<double> scores = finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before);
+    const Matrix<double> scores =
+        finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before, &chunk.far);
     std::vector<NumberColumns> extras;
     if (arguments.has("--scores")) extras.push_back({"score_", scores});
     if (arguments.has("--probabilities")) extras.push_back({"probability_", model.probabilities(scores)});

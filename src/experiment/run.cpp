@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 
 #include "data/equal_rows.hpp"
@@ -11,11 +12,17 @@
 #include "ilsvm/version.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/store/json.hpp"
+#include "model/extrapolation.hpp"
 #include "numeric/parallel.hpp"
 #include "options/config_keys.hpp"
 
 namespace ilsvm {
 namespace {
+
+/// At their defaults these stay out of a run's identity, so that stored runs are still found finished.
+constexpr std::array<std::string_view, 6> kKeysAfterFirstFingerprints{
+    "data.keep",         "data.quote", "data.first_index", "preprocess.mask_wild",
+    "preprocess.expand", "model.prune"};
 
 /// Passes messages on, and keeps them for metrics.json.
 class MessageLog {
@@ -103,12 +110,12 @@ Config reproducing_config(Config config, const Model& model) {
 
 /// Fills in the answers and the metrics of the training and test rows. Returns the tables of the latter or,
 /// without any, of the former.
-Value assess_run(RunResult& result) {
+Value assess_run(RunResult& result, FarRows& far_test_rows) {
   const Model& model = result.fit.model;
   Value details = Value::map();
   if (model.schema().problem == Problem::unsupervised) return details;
-  const auto assess_part = [&](std::string_view name, const Dataset& part) {
-    const Matrix<double> scores = finite_scores(model, part.rows, part.targets);
+  const auto assess_part = [&](std::string_view name, const Dataset& part, FarRows* far) {
+    const Matrix<double> scores = finite_scores(model, part.rows, part.targets, 0, far);
     const Metrics metrics = assess(model, part.targets, scores);
     result.answers = model.decide(scores);
     result.judged = metrics;
@@ -117,8 +124,8 @@ Value assess_run(RunResult& result) {
     details =
         details_to_value(metrics, with_unseen_classes(model.schema(), result.data.report.unseen_classes));
   };
-  assess_part("train", result.data.train);
-  if (result.data.test) assess_part("test", *result.data.test);
+  assess_part("train", result.data.train, nullptr);
+  if (result.data.test) assess_part("test", *result.data.test, &far_test_rows);
   return details;
 }
 
@@ -169,7 +176,8 @@ void record_fit(const Fit& fit, Value& metrics) {
   for (const auto& [name, value] : fit.model.posterior().learned) learned.set(name, value);
 }
 
-void record_data(const LoadedData& loaded, const RunData& data, Index seen_test_rows, Value& metrics) {
+void record_data(const LoadedData& loaded, const RunData& data, Index seen_test_rows, Index far_test_rows,
+                 Value& metrics) {
   metrics.set("rows", Value::map({{"train", data.train.rows.rows()},
                                   {"labelled", data.train.targets.labelled_rows().size()},
                                   {"test", data.test ? data.test->rows.rows() : 0},
@@ -184,6 +192,7 @@ void record_data(const LoadedData& loaded, const RunData& data, Index seen_test_
                                   {"inputs", data.train.rows.cols()},
                                   {"missing_inputs", data.report.missing_inputs},
                                   {"unseen_categories", data.report.unseen_categories},
+                                  {"far_test_rows", far_test_rows},
                                   {"files", std::move(files)}}));
 }
 
@@ -215,15 +224,20 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
     notes.add(describe_choice(*selection));
     warnings.add(edge_warnings(*selection));
   }
-  Fit fitted = fit_before_test(rows.train, rows.test ? &*rows.test : nullptr, chosen.options,
-                               stages.monitor(RunStages::kFit));
+  Monitor monitor = stages.monitor(RunStages::kFit);
+  monitor.where = [&, trained = rows.train.rows.rows()](Index row) {
+    return row < trained ? rows.where_trained(row) : rows.where_tested(row - trained);
+  };
+  Fit fitted = fit_before_test(rows.train, rows.test ? &*rows.test : nullptr, chosen.options, monitor);
   Value seconds = Value::map({{"load", context.load_seconds}, {"fit", fitting.seconds()}});
   if (selection) seconds.set("select", select_seconds);
 
   const Stopwatch predicting;
   RunResult result{
       .config = reproducing_config(chosen, fitted.model), .data = std::move(rows), .fit = std::move(fitted)};
-  Value details = assess_run(result);
+  FarRows far;
+  Value details = assess_run(result, far);
+  if (far.count > 0) warnings.add(far_rows_warning(far.count, result.data.where_tested(far.first)));
   const Index seen_test_rows =
       count_seen_test_rows(result.data, !data.test && data.splits.empty(), notes, warnings);
   compare_with_constant(result, warnings);
@@ -233,7 +247,7 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   record_fit(result.fit, metrics);
   metrics.set("seconds", std::move(seconds));
   if (selection) metrics.set("selection", to_value(*selection));
-  record_data(data, result.data, seen_test_rows, metrics);
+  record_data(data, result.data, seen_test_rows, far.count, metrics);
   metrics.set("notes", notes.kept());
   metrics.set("warnings", warnings.kept());
   record_provenance(config, data, metrics);
@@ -254,7 +268,8 @@ Value run_identity(const Config& config, const LoadedData& data) {
   Config copy = config;
   for (const Key& key : config_keys(copy)) {
     if (key.name == "threads" || key.name.starts_with("sweep.") || key.name.starts_with("report.")) continue;
-    if (key.name == "data.keep" && config.data.keep.empty()) continue;  // stored fingerprints stay valid
+    if (std::ranges::count(kKeysAfterFirstFingerprints, key.name) > 0 && key.get() == Config().get(key.name))
+      continue;
     // The checksums stand for the folders, so that data may move.
     if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
     identity.set(key.name, key.get());

@@ -45,9 +45,15 @@ Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& op
   return fit(both, options, monitor);
 }
 
-Matrix<double> finite_scores(const Model& model, const Rows& rows, const Targets& targets,
-                             Index rows_before) {
-  return only_finite(model.scores(rows, targets.task), rows_before);
+Matrix<double> finite_scores(const Model& model, const Rows& rows, const Targets& targets, Index rows_before,
+                             FarRows* far) {
+  std::vector<Index> found;
+  Matrix<double> scores = only_finite(model.scores(rows, targets.task, &found), rows_before);
+  if (far != nullptr && !found.empty()) {
+    if (far->count == 0) far->first = rows_before + found.front();
+    far->count += std::ssize(found);
+  }
+  return scores;
 }
 
 Matrix<float> finite_features(const Model& model, const Rows& rows, Index rows_before) {

@@ -14,10 +14,16 @@ namespace ilsvm {
 Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& options,
                     const Monitor& monitor);
 
+/// The rows that lie far outside the range of a model's training rows.
+struct FarRows {
+  Index count = 0;
+  Index first = 0;
+};
+
 /// Throws InputError for a row that is too large to give finite scores. Rows are counted on from
-/// `rows_before`.
+/// `rows_before`. Adds to `far`, if given.
 Matrix<double> finite_scores(const Model& model, const Rows& rows, const Targets& targets,
-                             Index rows_before = 0);
+                             Index rows_before = 0, FarRows* far = nullptr);
 Matrix<float> finite_features(const Model& model, const Rows& rows, Index rows_before);
 
 /// The overall metrics include those of the scores' ranking, and of the probabilities if the model has them.

@@ -7,6 +7,7 @@
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/reshape.hpp"
+#include "io/formats/text/libsvm_indices.hpp"
 
 namespace ilsvm {
 namespace {
@@ -44,6 +45,11 @@ Index used_width(const Rows& rows) {
       width = std::max<Index>(width, row.columns.back() + 1);
   }
   return width;
+}
+
+bool encodes_alike(Schema first, const Schema& second) {
+  first.layout = second.layout;
+  return first == second;
 }
 
 void replace_remarks(std::vector<std::string>& all, const std::vector<std::string>& outdated,
@@ -107,9 +113,10 @@ std::optional<Schema> RowSources::schema_of(const Dataset& data, std::span<const
   ReadReport remarks;
   Schema schema = narrow_schema(part, data.schema, remarks);
   if (schema.inputs == 0 || schema.targets.empty() != data.schema.targets.empty()) return std::nullopt;
+  if (!schema.layout.index_uses.empty())
+    record_index_uses(inputs.rows(), schema.inputs, [&](Index i) { return inputs.row(i); }, schema.layout);
   replace_remarks(report.notes, inferred_->notes, remarks.notes);
   replace_remarks(report.warnings, inferred_->warnings, remarks.warnings);
-  if (schema == data.schema) return std::nullopt;
   return schema;
 }
 
@@ -138,7 +145,11 @@ Dataset RowSources::encode_again(const Dataset& data, std::span<const Index> row
 
 SplitData RowSources::split(const Dataset& data, const Split& split, ReadReport& report) const {
   const std::optional<Schema> schema = schema_of(data, split.kept, report);
-  if (!schema) return {data.select(split.kept), data.select(split.held_out)};
+  if (!schema || encodes_alike(*schema, data.schema)) {
+    SplitData parts{data.select(split.kept), data.select(split.held_out)};
+    if (schema) parts.kept.schema = parts.held_out.schema = *schema;
+    return parts;
+  }
   ReadReport of_kept;
   ReadReport of_held_out;
   SplitData parts;

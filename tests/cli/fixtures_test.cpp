@@ -6,7 +6,8 @@
 namespace ilsvm::test {
 
 TEST_CASE("stored models of every format version still give their predictions") {
-  const auto fixtures = std::filesystem::path(ILSVM_SOURCE_DIR "/tests/fixtures") / GENERATE("v1", "v2");
+  const auto fixtures =
+      std::filesystem::path(ILSVM_SOURCE_DIR "/tests/fixtures") / GENERATE("v1", "v2", "v3");
   const std::string name = GENERATE("ilsvm", "ilsvm-mean-field", "ibp-svm", "mt-ilsvm", "mt-ibp-svm", "svm");
   CAPTURE(fixtures, name);
   const Words expected = split_text(read_file(fixtures / (name + ".csv")));

@@ -113,6 +113,41 @@ TEST_CASE_METHOD(TableRuns, "a measurement by which the file is sorted is kept")
   CHECK(test_score(run_on(doses)) > 0.9);
 }
 
+TEST_CASE_METHOD(TableRuns, "a count that goes on in the test file moves no model of any type") {
+  const Lines learner =
+      GENERATE(Lines{"model.type=ilsvm"}, Lines{"model.type=ilsvm", "inference.method=mean-field"},
+               Lines{"model.type=ibp-svm"}, Lines{"model.type=ibp-svm", "inference.method=amortized"},
+               Lines{"model.type=mt-ilsvm"}, Lines{"model.type=mt-ibp-svm"}, Lines{"model.type=svm"});
+  CAPTURE(learner);
+  const auto answers = [&](bool counted) {
+    const auto part = [&](Index first, Index rows) {
+      const auto line = [&](Index row, Random& random) {
+        return (counted ? fmt::format("{},", first + row) : "") + signed_line(row, random);
+      };
+      return table_lines(counted ? "n,a,y" : "a,y", rows, line, first);
+    };
+    Lines settings = learner;
+    settings.push_back("data.test=" + write("test.csv", part(201, 600)).string());
+    return run_on(part(1, 200), settings).answers;
+  };
+  CHECK(answers(true) == answers(false));
+}
+
+TEST_CASE_METHOD(TableRuns, "wild cells are named by their lines, and far test rows are counted") {
+  const auto line = [](Index row, Random& random) {
+    const double a = random.normal();
+    return fmt::format("{:.5f},{:.5f}", row == 7 ? 999999 : a, row == 20 ? -999 : 3 * a);
+  };
+  const RunResult result =
+      run_on(table_lines("a,y", 200, line),
+             {"data.test=" + write("test.csv", {"a,y", "1,3", "-1,-3", "50,150", "60,180"}).string()});
+  CHECK_THAT(warnings_of(result), ContainsSubstring("data.csv:9 ('a' is 999999)"));
+  CHECK_THAT(warnings_of(result), ContainsSubstring("data.csv:22 ('y' is -999)"));
+  CHECK_THAT(warnings_of(result), ContainsSubstring("test.csv:4"));
+  CHECK(result.metrics.at("data").at("far_test_rows").integer() == 2);
+  CHECK(test_score(result) > 0.999);
+}
+
 TEST_CASE_METHOD(TableRuns, "a column that numbers shuffled rows changes nothing") {
   const Lines plain = table_lines("a,y", 200, signed_line);
   Lines numbered = plain;

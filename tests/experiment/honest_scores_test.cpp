@@ -133,6 +133,15 @@ TEST_CASE_METHOD(TableRuns, "a count that goes on in the test file moves no mode
   CHECK(answers(true) == answers(false));
 }
 
+TEST_CASE_METHOD(TableRuns, "a file without names keeps a count that carries a trend") {
+  Lines lines = table_lines("", 200, [](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{:.4f}", row, random.normal(),
+                       3.0 * static_cast<double>(row) + 50 * random.normal());
+  });
+  lines.erase(lines.begin());
+  CHECK(test_score(run_on(lines, {"data.target=-1"})) > 0.85);
+}
+
 TEST_CASE_METHOD(TableRuns, "wild cells are named by their lines, and far test rows are counted") {
   const auto line = [](Index row, Random& random) {
     const double a = random.normal();

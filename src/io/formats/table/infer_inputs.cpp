@@ -184,8 +184,11 @@ bool columns_are_plain(const Schema& schema) {
                              [](const Column& c) { return c.categories.empty() && c.origin == 0; });
 }
 
-void forget_plain_columns(Schema& schema) {
-  if (!columns_are_plain(schema)) return;
+void forget_plain_columns(const Table& table, Schema& schema) {
+  const auto needs_its_column = [](const Field& field) {
+    return field.role == Role::input && field.in_cells();
+  };
+  if (!columns_are_plain(schema) || std::ranges::any_of(table.fields, needs_its_column)) return;
   schema.columns.clear();
   schema.layout.columns.clear();
 }
@@ -207,7 +210,7 @@ Schema infer_schema(Table& table, const DataOptions& options, ReadReport& report
                                  reasons.warnings.empty() ? "" : "; " + reasons.warnings.back()));
   }
   if (schema.inputs == std::ssize(schema.layout.columns)) schema.image_height = table.image_height;
-  forget_plain_columns(schema);
+  forget_plain_columns(table, schema);
   adopt_schema(table, schema);
   return schema;
 }
@@ -222,7 +225,7 @@ Schema narrow_schema(const Table& part, const Schema& whole, ReadReport& report)
   infer_tasks(part, schema, report);
   infer_inputs(part, /*whole=*/false, /*knows_targets=*/true, schema, report);
   if (schema.inputs != whole.inputs) schema.image_height = 0;
-  forget_plain_columns(schema);
+  forget_plain_columns(part, schema);
   return schema;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/model_arguments.hpp"
 #include "experiment/scoring.hpp"
 #include "io/store/json.hpp"
+#include "model/wild_values.hpp"
 
 namespace ilsvm::cli {
 namespace {
@@ -42,7 +43,11 @@ ExitStatus run_evaluate(const Arguments& arguments) {
         truth.push_back(chunk.targets);
         scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before, &chunk.far));
       });
-  const Metrics metrics = assess(model, joined_targets(std::move(truth)), stacked(std::move(scores)));
+  Targets all_truth = joined_targets(std::move(truth));
+  const Matrix<double> all_scores = stacked(std::move(scores));
+  if (model.options().preprocess.mask_wild.value_or(false))
+    screen_scored_targets(all_truth, all_scores, model.schema(), {.warn = warn});
+  const Metrics metrics = assess(model, all_truth, all_scores);
   if (metrics.overall.empty()) throw InputError(arguments.value("DATA") + " has no row with a known target");
   Value result = to_value(metrics.overall);
   if (arguments.has("--details")) {

@@ -6,38 +6,42 @@
 #include "ilsvm/error.hpp"
 #include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
-#include "numeric/random.hpp"
 
 namespace ilsvm {
 namespace {
 
-constexpr Index kFewestGaps = 3;
 constexpr Index kNumbersInExtra = 5;
 
-/// A sum of random numbers over each column's gaps. The indicators of one category share theirs.
-std::vector<Index> gap_patterns(const Rows& rows) {
-  std::vector<Index> patterns(rows.cols());
-  Random random(0, "gap patterns");
+/// For each column, the rows in which it is missing.
+std::vector<std::vector<Index>> gaps_by_column(const Rows& rows) {
+  std::vector<std::vector<Index>> gaps(rows.cols());
   for (Index i = 0; i < rows.rows(); ++i) {
-    const Index mark = random.below(Index{1} << 31);
     const auto [values, columns] = rows.row(i);
     for (Index j = 0; j < std::ssize(values); ++j) {
-      if (std::isnan(values[j])) patterns[rows.sparse() ? columns[j] : j] += mark;
+      if (std::isnan(values[j])) gaps[rows.sparse() ? columns[j] : j].push_back(i);
     }
   }
-  return patterns;
+  return gaps;
+}
+
+/// An indicator of scattered gaps would be one more input of noise. Common gaps may tell in concert with
+/// other inputs, where the targets alone do not show it.
+bool gaps_may_tell(std::span<const Index> gaps, Index rows, Association& answers) {
+  return std::ssize(gaps) >= 2 && (5 * std::ssize(gaps) >= rows || answers.chance(gaps) < 0.3);
 }
 
 }  // namespace
 
 ExtraInputs::ExtraInputs(const Rows& training, const std::vector<ColumnStatistics>& columns,
-                         const std::vector<Tail>& tails) {
-  const auto has_gaps = [](const ColumnStatistics& column) { return column.missing >= kFewestGaps; };
-  const auto patterns =
-      std::ranges::any_of(columns, has_gaps) ? gap_patterns(training) : std::vector<Index>();
-  std::set<Index> seen;
+                         const std::vector<Tail>& tails, Association& answers) {
+  std::vector<std::vector<Index>> gaps;
+  if (std::ranges::any_of(columns, &ColumnStatistics::missing)) gaps = gaps_by_column(training);
+  std::set<std::vector<Index>> seen;  // the indicators of one category share their gaps
   for (std::int32_t d = 0; d < std::ssize(columns); ++d) {
-    if (has_gaps(columns[d]) && seen.insert(patterns[d]).second) extras_.push_back({d});
+    if (columns[d].missing > 0) {
+      const auto [own, is_new] = seen.insert(std::move(gaps[d]));
+      if (is_new && gaps_may_tell(*own, training.rows(), answers)) extras_.push_back({d});
+    }
     if (tails[d].heavy(columns[d])) {
       extras_.push_back({d, tails[d].pivot, tails[d].width, static_cast<float>(columns[d].least),
                          static_cast<float>(columns[d].most)});

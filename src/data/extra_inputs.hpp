@@ -3,18 +3,20 @@
 #include <string>
 #include <vector>
 
+#include "data/association.hpp"
 #include "data/tails.hpp"
 #include "ilsvm/state.hpp"
 
 namespace ilsvm {
 
-/// Inputs that follow the given ones: an indicator for each pattern of gaps, and the logarithm of each column
-/// with a heavy tail. The column itself stays, so a relation that is linear in it stays linear.
+/// Inputs that follow the given ones: an indicator for each pattern of gaps that may tell, and the logarithm
+/// of each column with a heavy tail. The column itself stays, so a relation that is linear in it stays
+/// linear.
 class ExtraInputs {
  public:
   ExtraInputs() = default;
   ExtraInputs(const Rows& training, const std::vector<ColumnStatistics>& columns,
-              const std::vector<Tail>& tails);
+              const std::vector<Tail>& tails, Association& answers);
 
   Index size() const { return std::ssize(extras_); }
   /// The rows themselves if there are no extra inputs, else a wider copy.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "data/association.hpp"
 #include "data/input_names.hpp"
 #include "data/map_values.hpp"
 #include "data/principal_axes.hpp"
@@ -24,37 +25,42 @@ double total_of(const std::vector<double>& values) {
 
 }  // namespace
 
-Preprocessed Preprocessor::fit(const Rows& training, PreprocessOptions& settings, bool supervised) {
+Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, PreprocessOptions& settings) {
   Preprocessor fitted;
   fitted.inputs_ = training.cols();
   fitted.power_ = settings.power;
   fitted.columns_ = few_used_columns(training);
-  Rows rows = fitted.tame(training);
+  Rows rows = fitted.raised_columns(training);
   std::vector<ColumnStatistics> columns = column_statistics(rows);
 
   settings.mask_wild = masks_wild(settings);
   settings.expand = expands(settings);
   Tails tails = find_tails(rows, columns);
-  if (!*settings.mask_wild) tails.wild.clear();
+  const bool supervised = targets.problem != Problem::unsupervised;
+  const bool has_gaps = std::ranges::any_of(columns, &ColumnStatistics::missing);
+  Association answers(has_gaps || !tails.wild.empty() ? targets : Targets());
+  if (*settings.mask_wild) {
+    tails.forget_real(
+        [](Cell cell) { return is_code(cell.value); },
+        [&](std::span<const Index> group) { return supervised && answers.chance(group) < kChanceOfReal; });
+    fitted.wild_ = WildMask(tails);
+  } else {
+    tails.wild.clear();
+  }
   if (!tails.wild.empty()) {
-    for (const Tail& tail : tails.columns) {
-      fitted.wild_.least.push_back(tail.least);
-      fitted.wild_.most.push_back(tail.most);
-    }
-    rows = fitted.wild_.apply(rows);
+    rows = fitted.without_wild(rows);
     columns = column_statistics(rows);
   }
   const CommonUnit common(rows, columns, supervised);
   if (!settings.scale) settings.scale = common.automatic_scale();
 
-  if (*settings.expand && supervised) fitted.extras_ = ExtraInputs(rows, columns, tails.columns);
+  if (*settings.expand && supervised) fitted.extras_ = ExtraInputs(rows, columns, tails.columns, answers);
   if (fitted.adds_inputs()) {
     rows = fitted.extras_.append_to(rows);
     columns = column_statistics(rows);
   }
   fitted.set_units(columns, common.units(columns, *settings.scale), settings);
-  if (std::ranges::any_of(columns, [](const auto& column) { return column.missing > 0; }))
-    rows = fitted.repair_.apply(rows);
+  if (std::ranges::any_of(columns, &ColumnStatistics::missing)) rows = fitted.repair_.apply(rows);
 
   for (Cell& cell : tails.wild)
     cell.column = fitted.columns_.empty() ? cell.column : fitted.columns_[cell.column];
@@ -65,9 +71,10 @@ Preprocessed Preprocessor::fit(const Rows& training, PreprocessOptions& settings
 void Preprocessor::set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
                              const PreprocessOptions& settings) {
   const bool keeps_constants = !settings.centre && settings.scale == Scale::none;
-  repair_.least.resize(columns.size(), Tail().least);
-  repair_.most.resize(columns.size(), Tail().most);
+  repair_.least.resize(columns.size(), std::numeric_limits<float>::lowest());
+  repair_.most.resize(columns.size(), std::numeric_limits<float>::max());
   double variance = 0;
+  double seldom_seen = 0;
   for (Index d = 0; d < std::ssize(columns); ++d) {
     const ColumnStatistics& column = columns[d];
     repair_.mean.push_back(to_float(column.mean));
@@ -76,17 +83,51 @@ void Preprocessor::set_units(const std::vector<ColumnStatistics>& columns, const
     if (d >= given()) continue;
     range_.least.push_back(to_float(column.least));
     range_.most.push_back(to_float(column.most));
-    variance += column.variance * scale_[d] * scale_[d];
+    const double own = column.variance * scale_[d] * scale_[d];
+    variance += own / static_cast<double>(given());
+    if (column.nonzero_share < 0.5 && settings.scale != Scale::columns) seldom_seen += own;
   }
-  range_.far = to_float(2 * std::sqrt(variance));
+  // Two deviations, and more among pixels and words, whose ranges the training rows show only in part.
+  range_.far = to_float(2 * std::sqrt(settings.scale == Scale::columns ? 1 : variance + seldom_seen));
 }
 
-Rows Preprocessor::tame(const Rows& rows, std::vector<Index>* masked) const {
+Rows Preprocessor::raised_columns(const Rows& rows) const {
+  return raise_values(columns_.empty() ? rows : select_columns(rows, columns_), power_);
+}
+
+bool Preprocessor::is_wild(Index d, float value) const {
+  const bool far = !range_.least.empty() &&
+                   std::max(range_.least[d] - value, value - range_.most[d]) * scale_[d] > range_.far;
+  return wild_.masks(d, value, far);
+}
+
+Rows Preprocessor::without_wild(const Rows& raised) const {
+  return map_values(raised, "preprocess.mask_wild", [&](Index i, std::span<float> out) {
+    const auto [values, columns] = raised.row(i);
+    for (Index j = 0; j < std::ssize(out); ++j)
+      out[j] = is_wild(raised.sparse() ? columns[j] : j, values[j]) ? std::nanf("") : values[j];
+  });
+}
+
+Preprocessor::Tamed Preprocessor::tame(const Rows& rows) const {
   if (rows.cols() != inputs()) {
     throw InputError("the rows have " + std::to_string(rows.cols()) +
                      " inputs, and the model was trained on " + std::to_string(inputs()));
   }
-  return wild_.apply(raise_values(columns_.empty() ? rows : select_columns(rows, columns_), power_), masked);
+  Tamed tamed{raised_columns(rows)};
+  tamed.distances = range_.distances(tamed.rows, scale_);
+  const float nearest_wild = wild_.has_spans() ? 0 : range_.far;
+  for (Index i = 0; i < rows.rows(); ++i) {
+    const auto [values, columns] = tamed.rows.row(i);
+    bool wild = false;
+    for (Index j = 0; tamed.distances[i] > nearest_wild && j < std::ssize(values); ++j)
+      wild |= is_wild(tamed.rows.sparse() ? columns[j] : j, values[j]);
+    if (wild) tamed.masked.push_back(i);
+  }
+  if (tamed.masked.empty()) return tamed;
+  tamed.rows = without_wild(tamed.rows);
+  tamed.distances = range_.distances(tamed.rows, scale_);
+  return tamed;
 }
 
 std::vector<std::string> Preprocessor::output_names(const Schema& schema) const {
@@ -142,10 +183,7 @@ State Preprocessor::state() const {
     state.put("range.most", range_.most);
     state.put("range.far", range_.far);
   }
-  if (!wild_.least.empty()) {
-    state.put("wild.least", wild_.least);
-    state.put("wild.most", wild_.most);
-  }
+  state.put("wild", wild_.state());
   state.put("extra", extras_.state());
   state.put("mean", repair_.mean);
   state.put("least", repair_.least);
@@ -174,10 +212,7 @@ Preprocessor Preprocessor::load(const State& state, Index inputs) {
     loaded.range_.most = state.float_vector("range.most", loaded.given());
     loaded.range_.far = to_float(state.number("range.far"));
   }
-  if (state.has("wild.least")) {
-    loaded.wild_.least = state.float_vector("wild.least", loaded.given());
-    loaded.wild_.most = state.float_vector("wild.most", loaded.given());
-  }
+  loaded.wild_ = WildMask::load(state.part("wild"), loaded.given());
   loaded.extras_ = ExtraInputs::load(state.part("extra"), loaded.given());
   const Index width = loaded.given() + loaded.extras_.size();
   loaded.repair_.mean = state.float_vector("mean", width);

@@ -6,6 +6,7 @@
 #include "data/inputs.hpp"
 #include "data/repair.hpp"
 #include "data/training_range.hpp"
+#include "data/wild_mask.hpp"
 #include "ilsvm/dataset.hpp"
 #include "ilsvm/options.hpp"
 
@@ -26,7 +27,7 @@ struct Preprocessed;
 class Preprocessor {
  public:
   /// Fills in the `auto` settings but `axes`, and adds no projection.
-  static Preprocessed fit(const Rows& training, PreprocessOptions& settings, bool supervised);
+  static Preprocessed fit(const Rows& training, const Targets& targets, PreprocessOptions& settings);
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
   /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
   /// as apply() gives them before and after.
@@ -38,10 +39,15 @@ class Preprocessor {
   bool sees_variation() const;
   bool adds_inputs() const { return extras_.size() > 0; }
 
-  Inputs apply(const Rows& rows) const { return finish(tame(rows)); }
-  /// The first half of apply(), whose result is in the units of range(). `masked`, if given, receives the
-  /// rows that had a wild value.
-  Rows tame(const Rows& rows, std::vector<Index>* masked = nullptr) const;
+  /// Rows in the units of range(), without their wild values.
+  struct Tamed {
+    Rows rows;
+    std::vector<float> distances;  ///< from the training range
+    std::vector<Index> masked;     ///< the rows that had a wild value
+  };
+
+  Inputs apply(const Rows& rows) const { return finish(tame(rows).rows); }
+  Tamed tame(const Rows& rows) const;
   Inputs finish(const Rows& tamed) const;
   const TrainingRange& range() const { return range_; }
   std::span<const float> scale() const { return scale_; }
@@ -56,6 +62,9 @@ class Preprocessor {
  private:
   bool projects() const { return axes_.rows() > 0; }
   Index given() const { return columns_.empty() ? inputs_ : std::ssize(columns_); }
+  Rows raised_columns(const Rows& rows) const;
+  Rows without_wild(const Rows& raised) const;
+  bool is_wild(Index column, float value) const;
   void set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
                  const PreprocessOptions& settings);
 

@@ -1,7 +1,6 @@
 #include "data/repair.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "data/map_values.hpp"
 #include "ilsvm/error.hpp"
@@ -24,10 +23,9 @@ ILSVM_VECTORIZED int values_out_of_bounds(RowEntries row, const float* least, co
   return count;
 }
 
-/// Puts replace(value, row, column) in place of each value that is missing or out of bounds.
-template <class Replace>
-Rows replace_faults(const Rows& rows, const std::vector<float>& least, const std::vector<float>& most,
-                    const Replace& replace) {
+}  // namespace
+
+Rows Repair::apply(const Rows& rows) const {
   const double faults = sum_blocks(rows.rows(), 1024, [&](Range block) {
     double count = 0;
     for (Index i = block.begin; i < block.end; ++i)
@@ -35,35 +33,14 @@ Rows replace_faults(const Rows& rows, const std::vector<float>& least, const std
     return count;
   });
   if (faults == 0) return rows;
-  return map_values(rows, "repairing the inputs", [&](Index i, std::span<float> out) {
+  return map_values(rows, "imputing the missing inputs", [&](Index i, std::span<float> out) {
     const auto [values, columns] = rows.row(i);
     for (Index j = 0; j < std::ssize(values); ++j) {
       if (std::isinf(values[j]))
         throw InputError("row " + std::to_string(i + 1) + " holds an infinite value");
       const Index d = rows.sparse() ? columns[j] : j;
-      out[j] = values[j] >= least[d] && values[j] <= most[d] ? values[j] : replace(values[j], i, d);
+      out[j] = std::isnan(values[j]) ? mean[d] : simd::clamp(values[j], least[d], most[d]);
     }
-  });
-}
-
-}  // namespace
-
-Rows WildMask::apply(const Rows& rows, std::vector<Index>* masked) const {
-  if (least.empty()) return rows;
-  std::vector<char> had_one(rows.rows());
-  const Rows tame = replace_faults(rows, least, most, [&](float value, Index i, Index /*column*/) {
-    if (!std::isnan(value)) had_one[i] = 1;
-    return std::numeric_limits<float>::quiet_NaN();
-  });
-  for (Index i = 0; masked != nullptr && i < rows.rows(); ++i) {
-    if (had_one[i] != 0) masked->push_back(i);
-  }
-  return tame;
-}
-
-Rows Repair::apply(const Rows& rows) const {
-  return replace_faults(rows, least, most, [&](float value, Index /*row*/, Index d) {
-    return std::isnan(value) ? mean[d] : simd::clamp(value, least[d], most[d]);
   });
 }
 

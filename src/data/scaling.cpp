@@ -52,6 +52,15 @@ CommonUnit::CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& co
   if (voters_.empty()) voters_.push_back(1);
   std::ranges::sort(voters_);
   prevails_ = many && high() <= kAlikeDeviations * low();
+  // Two groups of sizes are two units, unless the small columns are the noise of the large ones.
+  if (supervised && prevails_ && has_two_groups()) prevails_ = CommonUnit(rows, columns, false).by_noise_;
+}
+
+bool CommonUnit::has_two_groups() const {
+  const auto jumps = [&](double size, double next) {
+    return size >= low() && next <= high() && next > 2 * size;
+  };
+  return std::ranges::adjacent_find(voters_, jumps) != voters_.end();
 }
 
 bool CommonUnit::adopt_noise(const Rows& rows, const std::vector<ColumnStatistics>& columns) {
@@ -73,7 +82,7 @@ bool CommonUnit::adopt_noise(const Rows& rows, const std::vector<ColumnStatistic
     if (covers(noises[j])) clearest = std::max(clearest, sizes_[varying[j]] / noises[j]);
   }
   for (Index j = 0; j < count; ++j) sizes_[varying[j]] = std::max(noises[j], sizes_[varying[j]] / clearest);
-  return prevails_ = true;
+  return prevails_ = by_noise_ = true;
 }
 
 /// The more the columns agree, the smaller a departure tells of another unit. A large column harms a

@@ -26,12 +26,14 @@ class CommonUnit {
   double typical() const { return voters_[voters_.size() / 2]; }
   double high() const { return voters_[voters_.size() - 1 - voters_.size() / 10]; }
   bool adopt_noise(const Rows& rows, const std::vector<ColumnStatistics>& columns);
+  bool has_two_groups() const;
   bool covers(double size) const;
 
   bool supervised_;
   std::vector<double> sizes_;   ///< 0 for a constant column
   std::vector<double> voters_;  ///< the sizes that count, in order
   bool prevails_ = false;
+  bool by_noise_ = false;
 };
 
 }  // namespace ilsvm

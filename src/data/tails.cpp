@@ -1,9 +1,10 @@
 #include "data/tails.hpp"
 
 #include <cmath>
+#include <map>
 
+#include "data/column_samples.hpp"
 #include "numeric/parallel.hpp"
-#include "numeric/random.hpp"
 
 namespace ilsvm {
 namespace {
@@ -11,49 +12,18 @@ namespace {
 constexpr Index kFewestOffMedian = 4;
 constexpr Index kFewWildValues = 3;
 
-/// A column's values in a sample of the rows. Most may be zeros, so those are only counted.
-struct ColumnSample {
-  std::vector<float> nonzero;
-  Index zeros = 0;
-
-  Index size() const { return std::ssize(nonzero) + zeros; }
-  /// Needs `nonzero` sorted.
-  float ranked(Index rank) const {
-    const Index negative = std::ranges::lower_bound(nonzero, 0.0F) - nonzero.begin();
-    return rank < negative ? nonzero[rank] : rank < negative + zeros ? 0 : nonzero[rank - zeros];
+/// The distances from `origin` of the values that differ from it.
+std::vector<float> distances_from(const ColumnSample& sample, float origin) {
+  std::vector<float> found(origin == 0 ? 0 : sample.zeros, std::abs(origin));
+  for (const float value : sample.nonzero) {
+    if (value != origin) found.push_back(std::abs(value - origin));
   }
-  /// The distances from `origin` of the values that differ from it.
-  std::vector<float> distances(float origin) const {
-    std::vector<float> found(origin == 0 ? 0 : zeros, std::abs(origin));
-    for (const float value : nonzero) {
-      if (value != origin) found.push_back(std::abs(value - origin));
-    }
-    return found;
-  }
-};
+  return found;
+}
 
 float of_rank(std::vector<float>& values, Index rank) {
   std::ranges::nth_element(values, values.begin() + rank);
   return values[rank];
-}
-
-std::vector<ColumnSample> sample_columns(const Rows& rows) {
-  const Index row_values = rows.stored_values() / rows.rows() + 1;
-  const std::vector<Index> chosen =
-      Random(0, "tails").sample(rows.rows(), std::clamp<Index>(262144 / row_values, 128, 4096));
-  std::vector<ColumnSample> samples(rows.cols(), {.zeros = std::ssize(chosen)});
-  parallel_blocks(rows.cols(), rows.sparse() ? rows.cols() : 64, [&](Range part) {
-    for (const Index row : chosen) {
-      const auto [values, columns] = rows.row(row);
-      for (Index j = part.begin; j < std::min(part.end, std::ssize(values)); ++j) {
-        if (values[j] == 0) continue;
-        ColumnSample& sample = samples[rows.sparse() ? columns[j] : j];
-        --sample.zeros;
-        if (!std::isnan(values[j])) sample.nonzero.push_back(values[j]);
-      }
-    }
-  });
-  return samples;
 }
 
 /// The distance from the median that all but a twentieth of the other values keep, and the factor by which
@@ -64,10 +34,12 @@ struct Bulk {
 };
 
 Bulk describe(ColumnSample sample, Tail& tail) {
+  // Codes may fill any share of a column, so they have no say in what is usual there.
+  while (!sample.nonzero.empty() && is_code(sample.nonzero.back())) sample.nonzero.pop_back();
+  sample.nonzero.erase(sample.nonzero.begin(), std::ranges::find_if_not(sample.nonzero, is_code));
   if (std::ssize(sample.nonzero) < kFewestOffMedian) return {};
-  std::ranges::sort(sample.nonzero);
   tail.median = sample.ranked(sample.size() / 2);
-  std::vector<float> distances = sample.distances(tail.median);
+  std::vector<float> distances = distances_from(sample, tail.median);
   const Index count = std::ssize(distances);
   if (count < kFewestOffMedian) return {};
   tail.spread = of_rank(distances, (count - 1) / 2);
@@ -78,15 +50,15 @@ Bulk describe(ColumnSample sample, Tail& tail) {
   tail.width = tail.spread;
   for (const float end : {sample.ranked(sample.size() - 1), sample.ranked(0)}) {
     if (std::abs(end - tail.median) > 3 * tail.spread) continue;
-    std::vector<float> from_end = sample.distances(end);
+    std::vector<float> from_end = distances_from(sample, end);
     tail.pivot = end;
     tail.width = of_rank(from_end, std::ssize(from_end) / 20);
   }
 
-  // One code may fill a twentieth of all cells, also of a column that is mostly 0.
-  const Index codes =
+  // One value may fill a twentieth of all cells, also of a column that is mostly 0.
+  const Index repeats =
       std::min(std::ranges::count(distances, std::ranges::max(distances)), sample.size() / 20);
-  const Index last = count - 1 - std::min(count / 4, std::max({kFewWildValues, count / 20, codes}));
+  const Index last = count - 1 - std::min(count / 4, std::max({kFewWildValues, count / 20, repeats}));
   const double reach = of_rank(distances, last);
   // Neighbouring extremes lie further apart in a heavy tail, and among few values. For a normal column the
   // ratio of quantiles is 1.7, and a value stands apart from about 9 deviations.
@@ -142,33 +114,40 @@ std::vector<std::vector<Outlier>> outliers_of(const Rows& rows, const std::vecto
   return found;
 }
 
-/// Walks outwards from the bulk to the first wide gap that has few different values beyond it. Many would be
-/// a group of rows of their own kind.
-void mark_wild(std::vector<Outlier> outliers, const Bulk& bulk, Index rows, Index column, Tails& tails) {
+/// Walks outwards from the bulk to the first wide gap.
+void mark_wild(std::vector<Outlier> outliers, const Bulk& bulk, Index column, std::vector<Cell>& wild) {
   std::ranges::sort(outliers, {}, &Outlier::distance);
-  Index different = 0;
-  const auto starts_value = [&](std::size_t i) {
-    return i == 0 || outliers[i].distance != outliers[i - 1].distance;
-  };
-  for (std::size_t i = 0; i < outliers.size(); ++i) different += starts_value(i) ? 1 : 0;
   double tame = bulk.reach;
-  std::size_t first = 0;
-  for (; first < outliers.size(); tame = outliers[first++].distance) {
-    if (outliers[first].distance > bulk.gap * tame && different <= std::max(kFewWildValues, rows / 100))
-      break;
-    different -= starts_value(first) ? 1 : 0;
-  }
-  Tail& tail = tails.columns[column];
-  for (const Outlier& wild : std::span(outliers).subspan(first)) {
-    // Later values are wild only if they come near these; the rest are ordinary extrapolation.
-    const double bound = tail.median + (static_cast<double>(wild.value) - tail.median) / 2;
-    if (wild.value < tail.median) tail.least = std::max(tail.least, to_float(bound));
-    if (wild.value > tail.median) tail.most = std::min(tail.most, to_float(bound));
-    tails.wild.push_back({wild.row, column});
+  for (const Outlier& outlier : outliers) {
+    if (outlier.distance <= bulk.gap * tame) {
+      tame = outlier.distance;
+    } else {
+      wild.push_back({outlier.row, column, outlier.value});
+    }
   }
 }
 
 }  // namespace
+
+bool is_code(float value) {
+  const double next = std::floor(std::abs(static_cast<double>(value))) + 1;
+  if (!(next >= (value < 0 ? 100 : 1000) && next <= 1e7)) return false;
+  return std::pow(10.0, std::round(std::log10(next))) == next;
+}
+
+void Tails::forget_real(const std::function<bool(Cell)>& surely_wild,
+                        const std::function<bool(std::span<const Index>)>& borne_out) {
+  const auto side = [&](Cell cell) {
+    return std::pair(cell.column, cell.value > columns[cell.column].median);
+  };
+  std::map<std::pair<Index, bool>, std::vector<Index>> groups;
+  for (const Cell& cell : wild) {
+    if (!surely_wild(cell)) groups[side(cell)].push_back(cell.row);
+  }
+  std::erase_if(groups,
+                [&](const auto& group) { return group.second.size() < 2 || !borne_out(group.second); });
+  std::erase_if(wild, [&](Cell cell) { return !surely_wild(cell) && groups.contains(side(cell)); });
+}
 
 // The ratio is 1.5 for a normal column, 2.2 for an exponential one and 3.8 for the standard log-normal.
 bool Tail::heavy(const ColumnStatistics& column) const {
@@ -194,7 +173,7 @@ Tails find_tails(const Rows& rows, const std::vector<ColumnStatistics>& columns)
     if (tail.spread > 0 && furthest > bulks[d].gap * bulks[d].reach) suspects.push_back(d);
   }
   std::vector<std::vector<Outlier>> outliers = outliers_of(rows, suspects, tails.columns, bulks);
-  for (const Index d : suspects) mark_wild(std::move(outliers[d]), bulks[d], rows.rows(), d, tails);
+  for (const Index d : suspects) mark_wild(std::move(outliers[d]), bulks[d], d, tails.wild);
   std::ranges::sort(tails.wild);
   return tails;
 }

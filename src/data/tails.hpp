@@ -1,6 +1,6 @@
 #pragma once
 
-#include <limits>
+#include <functional>
 #include <vector>
 
 #include "data/column_statistics.hpp"
@@ -16,9 +16,6 @@ struct Tail {
   /// asinh((x - pivot) / width) is linear where the values crowd, and logarithmic beyond.
   float pivot = 0;
   float width = 0;
-  /// Values beyond these are wild. The widest floats on a side that has none.
-  float least = std::numeric_limits<float>::lowest();
-  float most = std::numeric_limits<float>::max();
 
   /// Whether the column's variance is that of its tail, so that scaling by it would crush the other values.
   bool heavy(const ColumnStatistics& column) const;
@@ -27,14 +24,26 @@ struct Tail {
 struct Cell {
   Index row = 0;
   Index column = 0;
+  float value = 0;
 
   auto operator<=>(const Cell&) const = default;
 };
 
+/// Whether the value is written as the usual marks of a missing one are: -99, 999, -9999.9 and so on.
+bool is_code(float value);
+
+/// Wild values are real if the chance is below this that their rows would stand out so in other columns.
+inline constexpr double kChanceOfReal = 0.02;
+
 struct Tails {
   std::vector<Tail> columns;
-  /// The few values that a wide gap parts from all others of their column, in the order of the rows.
+  /// The values that a wide gap parts from all others of their column, in the order of the rows.
   std::vector<Cell> wild;
+
+  /// Takes from `wild` each group of two or more, on one side of one column, whose rows are `borne_out`.
+  /// Cells that are `surely_wild` are in no group.
+  void forget_real(const std::function<bool(Cell)>& surely_wild,
+                   const std::function<bool(std::span<const Index>)>& borne_out);
 };
 
 Tails find_tails(const Rows& rows, const std::vector<ColumnStatistics>& columns);

@@ -10,8 +10,7 @@ namespace ilsvm {
 struct TrainingRange {
   std::vector<float> least;  ///< empty in a model of format 1 or 2, for which no row lies outside
   std::vector<float> most;
-  /// Rows beyond this distance are far: twice the root mean square of the training rows' from their mean.
-  float far = 0;
+  float far = 0;  ///< rows beyond this distance are far
 
   /// Of each row from the box. A missing value lies inside.
   std::vector<float> distances(const Rows& rows, std::span<const float> scale) const;

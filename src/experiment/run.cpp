@@ -13,6 +13,7 @@
 #include "io/formats/checksum.hpp"
 #include "io/store/json.hpp"
 #include "model/extrapolation.hpp"
+#include "model/wild_values.hpp"
 #include "numeric/parallel.hpp"
 #include "options/config_keys.hpp"
 
@@ -110,12 +111,19 @@ Config reproducing_config(Config config, const Model& model) {
 
 /// Fills in the answers and the metrics of the training and test rows. Returns the tables of the latter or,
 /// without any, of the former.
-Value assess_run(RunResult& result, FarRows& far_test_rows) {
+Value assess_run(RunResult& result, FarRows& far_test_rows, MessageLog& warnings) {
   const Model& model = result.fit.model;
   Value details = Value::map();
   if (model.schema().problem == Problem::unsupervised) return details;
-  const auto assess_part = [&](std::string_view name, const Dataset& part, FarRows* far) {
-    const Matrix<double> scores = finite_scores(model, part.rows, part.targets, 0, far);
+  const auto assess_part = [&](std::string_view name, Dataset& part) {
+    const bool test = name == "test";
+    const Matrix<double> scores =
+        finite_scores(model, part.rows, part.targets, 0, test ? &far_test_rows : nullptr);
+    if (test && *model.options().preprocess.mask_wild) {
+      screen_scored_targets(part.targets, scores, model.schema(),
+                            {.warn = [&](const std::string& text) { warnings.add(text); },
+                             .where = [&](Index row) { return result.data.where_tested(row); }});
+    }
     const Metrics metrics = assess(model, part.targets, scores);
     result.answers = model.decide(scores);
     result.judged = metrics;
@@ -124,8 +132,8 @@ Value assess_run(RunResult& result, FarRows& far_test_rows) {
     details =
         details_to_value(metrics, with_unseen_classes(model.schema(), result.data.report.unseen_classes));
   };
-  assess_part("train", result.data.train, nullptr);
-  if (result.data.test) assess_part("test", *result.data.test, &far_test_rows);
+  assess_part("train", result.data.train);
+  if (result.data.test) assess_part("test", *result.data.test);
   return details;
 }
 
@@ -217,7 +225,10 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   warnings.add(rows.report.warnings);
   Config chosen = config;
   warnings.add(reset_idle_settings(chosen, data, rows, context.in_sweep));
-  const std::optional<Selection> selection = run_selection(config, rows.train, context, stages);
+  // Selection and the training metrics pass over the wild targets that the fit will.
+  Dataset tamed = rows.train;
+  if (masks_wild(config.options.preprocess)) mask_wild_targets(tamed, {});
+  const std::optional<Selection> selection = run_selection(config, tamed, context, stages);
   const double select_seconds = fitting.seconds();
   if (selection) {
     chosen.set(selection->chosen());
@@ -233,10 +244,11 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   if (selection) seconds.set("select", select_seconds);
 
   const Stopwatch predicting;
+  rows.train = std::move(tamed);
   RunResult result{
       .config = reproducing_config(chosen, fitted.model), .data = std::move(rows), .fit = std::move(fitted)};
   FarRows far;
-  Value details = assess_run(result, far);
+  Value details = assess_run(result, far, warnings);
   if (far.count > 0) warnings.add(far_rows_warning(far.count, result.data.where_tested(far.first)));
   const Index seen_test_rows =
       count_seen_test_rows(result.data, !data.test && data.splits.empty(), notes, warnings);

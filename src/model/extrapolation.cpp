@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace ilsvm {
 namespace {
 
-/// The trend at the edge of the training range is taken over this distance, in scaled inputs.
-constexpr float kTrendStep = 0.5F;
+// In scaled inputs: over what distance the trend at the edge of the training range is taken, and how far it
+// carries at most.
+constexpr float kTrendStep = 1;
+constexpr float kTrendReach = 4;
 
 /// `tamed` all lie further outside than `slack`.
 Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
@@ -17,16 +21,20 @@ Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
   };
   const Learned& learned = model.learned;
   const Inputs held = moved_to(slack);
-  if (!learned.has_linear_terms()) return learned_scores(learned, held, task);
   const Inputs free = preprocessor.finish(tamed);
   Matrix<float> outputs = learned_scores(learned, learned.curves() ? held : free, free, task);
   if (model.schema.problem != Problem::regression) return outputs;
 
-  const Matrix<float> edge = learned_scores(learned, held, task);
+  const Matrix<float> edge = learned.has_linear_terms() ? learned_scores(learned, held, task) : outputs;
   const Matrix<float> inside = learned_scores(learned, moved_to(-kTrendStep), task);
-  for (Index i = 0; i < outputs.size(); ++i) {
-    const float at_edge = edge.data()[i];
-    if ((outputs.data()[i] - at_edge) * (at_edge - inside.data()[i]) < 0) outputs.data()[i] = at_edge;
+  const std::vector<float> distances = preprocessor.range().distances(tamed, preprocessor.scale());
+  for (Index i = 0; i < outputs.rows(); ++i) {
+    for (Index j = 0; j < outputs.cols(); ++j) {
+      const float trend = (edge(i, j) - inside(i, j)) / kTrendStep;
+      if (!learned.has_linear_terms())
+        outputs(i, j) += trend * kTrendReach * std::tanh(distances[i] / kTrendReach);
+      if ((outputs(i, j) - edge(i, j)) * trend < 0) outputs(i, j) = edge(i, j);
+    }
   }
   return outputs;
 }
@@ -36,12 +44,10 @@ Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
 Matrix<float> extrapolated_outputs(const Model::Parts& model, const Rows& rows,
                                    std::span<const std::int32_t> task, std::vector<Index>* far) {
   const Preprocessor& preprocessor = model.preprocessor;
-  std::vector<Index> masked;
-  const Rows tamed = preprocessor.tame(rows, &masked);
+  const auto [tamed, distances, masked] = preprocessor.tame(rows);
   Matrix<float> outputs = learned_scores(model.learned, preprocessor.finish(tamed), task);
 
   const float slack = model.schema.problem == Problem::regression ? 0 : preprocessor.range().far;
-  const std::vector<float> distances = preprocessor.range().distances(tamed, preprocessor.scale());
   std::vector<Index> outside;
   std::vector<std::int32_t> their_tasks;
   for (Index i = 0; i < rows.rows(); ++i) {

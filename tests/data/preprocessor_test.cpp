@@ -19,9 +19,16 @@ Matrix<float> table_of(Index cols, const std::function<float(float, Index)>& val
   return table;
 }
 
+/// Every tenth row, from the last of ten, is of a class of its own.
+Preprocessed fit_with_classes(const Rows& rows, PreprocessOptions& settings) {
+  Targets targets{.problem = Problem::multiclass, .values = {rows.rows(), 1}, .classes = 2};
+  for (Index row = 9; row < rows.rows(); row += 10) targets.values(row, 0) = 1;
+  return Preprocessor::fit(rows, targets, settings);
+}
+
 Preprocessor fitted_to(const Rows& rows, bool centre, std::optional<Scale> scale, double power = 1) {
   PreprocessOptions settings{.centre = centre, .scale = scale, .power = power};
-  return Preprocessor::fit(rows, settings, true).preprocessor;
+  return fit_with_classes(rows, settings).preprocessor;
 }
 
 Matrix<float> all_rows_of(const Inputs& inputs) {
@@ -64,16 +71,19 @@ TEST_CASE("A power keeps signs and zeros, comes before imputing, and is stored")
   CHECK(std::ranges::equal(all_rows_of(inputs).flat(), std::vector<float>{0, -2, 3, 5, 9}));
 }
 
-TEST_CASE("Each pattern of gaps gets one indicator, and a heavy tail a logarithm, in dense and sparse rows") {
+TEST_CASE(
+    "Each telling pattern of gaps gets one indicator, and a heavy tail a logarithm, in dense and sparse "
+    "rows") {
   const Matrix<float> table = table_of(5, [row = 0](float normal, Index d) mutable {
     row += d == 0 ? 1 : 0;
     if ((d == 1 || d == 2) && row % 10 == 0) return std::numeric_limits<float>::quiet_NaN();
+    if (d == 0 && row % 13 == 0) return std::numeric_limits<float>::quiet_NaN();
     if (d == 4) return normal > 0 ? std::exp(4 * normal) : 0;
     return d == 3 ? std::exp(2 * normal) : normal;
   });
   const Rows rows = GENERATE(false, true) ? test::sparse_copy(table) : Rows(table);
   PreprocessOptions settings;
-  const auto [preprocessor, inputs, wild] = Preprocessor::fit(rows, settings, true);
+  const auto [preprocessor, inputs, wild] = fit_with_classes(rows, settings);
   CHECK(wild.empty());
   CHECK(inputs.sparse() == rows.sparse());
   REQUIRE(preprocessor.output_names({.inputs = 5}) ==
@@ -87,9 +97,9 @@ TEST_CASE("Each pattern of gaps gets one indicator, and a heavy tail a logarithm
   }
   CHECK(correlation == Approx(1).margin(0.06));
 
-  CHECK(Preprocessor::fit(rows, settings, false).inputs.cols() == 5);
+  CHECK(Preprocessor::fit(rows, {}, settings).inputs.cols() == 5);
   settings.expand = false;
-  CHECK(Preprocessor::fit(rows, settings, true).inputs.cols() == 5);
+  CHECK(fit_with_classes(rows, settings).inputs.cols() == 5);
 }
 
 TEST_CASE("A wild value is preprocessed exactly as a missing one, in training and later") {
@@ -98,14 +108,14 @@ TEST_CASE("A wild value is preprocessed exactly as a missing one, in training an
   spoilt(17, 1) = GENERATE(999999.F, -999.F, 3e38F);
   gappy(17, 1) = std::numeric_limits<float>::quiet_NaN();
   PreprocessOptions settings;
-  const Preprocessed found = Preprocessor::fit(Rows(spoilt), settings, true);
-  CHECK(found.wild == std::vector<Cell>{{17, 1}});
-  const Matrix<float> expected = all_rows_of(Preprocessor::fit(Rows(gappy), settings, true).inputs);
+  const Preprocessed found = fit_with_classes(Rows(spoilt), settings);
+  CHECK(found.wild == std::vector<Cell>{{17, 1, spoilt(17, 1)}});
+  const Matrix<float> expected = all_rows_of(fit_with_classes(Rows(gappy), settings).inputs);
   CHECK(all_rows_of(found.inputs) == expected);
   CHECK(all_rows_of(Preprocessor::load(found.preprocessor.state(), 3).apply(Rows(spoilt))) == expected);
 
   settings.mask_wild = false;
-  CHECK(Preprocessor::fit(Rows(spoilt), settings, true).wild.empty());
+  CHECK(fit_with_classes(Rows(spoilt), settings).wild.empty());
 }
 
 TEST_CASE("Very wide sparse rows keep only the columns that training uses") {

@@ -57,6 +57,12 @@ TEST_CASE("A column in other units is brought to the size of the rest") {
   CHECK(found.units[1] == found.units[0]);
 }
 
+TEST_CASE("A group of columns in smaller units is not shrunk by a common scale") {
+  const float factor = GENERATE(0.18F, 0.35F);
+  const Scaling found = scaling_of([&](float normal, Index d) { return d < 8 ? factor * normal : normal; });
+  CHECK(found.units[0] / found.units[39] == Approx(factor).epsilon(0.15));
+}
+
 TEST_CASE("Rare words are not blown up, whatever stands beside them") {
   constexpr Index kWords = 1000;
   const Index measurements = GENERATE(0, 5, 300);

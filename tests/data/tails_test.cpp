@@ -51,19 +51,20 @@ TEST_CASE("Spoilt cells are found under every law, of any size and sign, in dens
   Matrix<float> table = drawn_columns(rows, 1, kLaws[law].first);
   table(0, 0) = 1e12F;
   table(41, 0) = -1e7F;
-  const std::vector<Cell> expected{{0, 0}, {41, 0}};
+  const std::vector<Cell> expected{{0, 0, 1e12F}, {41, 0, -1e7F}};
   CHECK(tails_of(Rows(table)).wild == expected);
   CHECK(tails_of(test::sparse_copy(table)).wild == expected);
 }
 
-TEST_CASE("A repeated code is wild, and a group of rows with values of their own is not") {
-  Matrix<float> table = test::normal_matrix(1000, 2, 3);
-  for (Index row = 0; row < 1000; row += 30) {
-    table(row, 0) = -999;
-    table(row, 1) += 1000;
+TEST_CASE("A code is wild in any share of a column, but not among values of its size") {
+  const Index period = GENERATE(2, 30);
+  Matrix<float> table = test::normal_matrix(900, 2, 3);
+  for (Index row = 0; row < 900; ++row) {
+    table(row, 0) = row % period == 0 ? -999 : table(row, 0);
+    table(row, 1) = row % period == 0 ? 999 : static_cast<float>(row);
   }
   const Tails tails = tails_of(Rows(table));
-  CHECK(tails.wild.size() == 34);
+  CHECK(std::ssize(tails.wild) == 900 / period);
   CHECK(std::ranges::count(tails.wild, 1, &Cell::column) == 0);
 }
 
@@ -74,7 +75,7 @@ TEST_CASE("A border pixel may be as bright as the others often are") {
   table(1, 0) = 255;
   CHECK(tails_of(Rows(table)).wild.empty());
   table(1, 0) = 999999;
-  CHECK(tails_of(Rows(table)).wild == std::vector<Cell>{{1, 0}});
+  CHECK(tails_of(Rows(table)).wild == std::vector<Cell>{{1, 0, 999999}});
 }
 
 }  // namespace ilsvm

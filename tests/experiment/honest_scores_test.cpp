@@ -142,6 +142,20 @@ TEST_CASE_METHOD(TableRuns, "a file without names keeps a count that carries a t
   CHECK(test_score(run_on(lines, {"data.target=-1"})) > 0.85);
 }
 
+TEST_CASE_METHOD(TableRuns, "a code among the test targets is left out, and another wild one is named") {
+  const bool code = GENERATE(true, false);
+  const auto line = [](Index, Random& random) {
+    const double a = random.normal();
+    return fmt::format("{:.5f},{:.5f}", a, 3 * a);
+  };
+  Lines test = table_lines("a,y", 50, line, 1);
+  test[3] = code ? "0.5,999999" : "0.5,1500";
+  const RunResult result =
+      run_on(table_lines("a,y", 100, line), {"data.test=" + write("test.csv", test).string()});
+  CHECK_THAT(warnings_of(result), ContainsSubstring("test.csv:4 ('y' is"));
+  CHECK((test_score(result) > 0.99) == code);
+}
+
 TEST_CASE_METHOD(TableRuns, "wild cells are named by their lines, and far test rows are counted") {
   const auto line = [](Index row, Random& random) {
     const double a = random.normal();

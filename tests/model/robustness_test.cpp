@@ -158,7 +158,7 @@ TEST_CASE("Targets that stand apart are kept where an input or a task foretells 
   Sheet sheet(3, Problem::regression, 0);
   for (Index i = 0; i < kAllRows; ++i) {
     const bool off = i % 40 == 0;
-    sheet.y.values(i, 0) = off ? 0 : 30 + sheet.y.values(i, 0);
+    sheet.y.values(i, 0) = off ? 0 : 1000 + sheet.y.values(i, 0);
     if (cause.ends_with("input")) sheet.x(i, 2) = off ? 1 : 0;
     if (cause == "task") sheet.y.task.push_back(off ? 0 : 1);
   }
@@ -169,6 +169,38 @@ TEST_CASE("Targets that stand apart are kept where an input or a task foretells 
   CHECK(std::ranges::any_of(test::warnings_of(data, {.model = {.type = ModelType::svm}}), is_wild) ==
         (cause == "none"));
   if (cause == "input") CHECK(sheet.test_score({}) > 0.95);
+}
+
+TEST_CASE("Inputs that stand apart are kept where the targets bear them out") {
+  const Problem problem = GENERATE(Problem::regression, Problem::multiclass);
+  Sheet sheet(3, problem, 0);
+  if (problem == Problem::multiclass) sheet.y.classes = 4;
+  for (Index i = 0; i < kAllRows; i += 35) {
+    sheet.x(i, 0) = i % 2 == 0 ? 200 : 500;
+    sheet.y.values(i, 0) = problem == Problem::regression ? sheet.x(i, 0) : static_cast<double>(2 + i % 2);
+  }
+  const Options options{.model = {.type = ModelType::svm}};
+  for (const std::string& warning : test::warnings_of(sheet.part({0, kTrainingRows}), options))
+    CHECK_THAT(warning, !ContainsSubstring("wild"));
+  CHECK(sheet.test_score(options) > (problem == Problem::regression ? 0.99 : 0.9));
+}
+
+TEST_CASE("Typos in one target of fifty, or a code in one of eight, do not spoil a regression") {
+  const Options options = GENERATE(from_range(test::every_learner()));
+  const bool code = GENERATE(false, true);
+  CAPTURE(options.model.type, options.inference.method.value_or(Method::mean_field), code);
+  Sheet sheet(3, Problem::regression, 0);
+  for (Index i = 0; i < kAllRows; ++i) {
+    double& y = sheet.y.values(i, 0) += 50;
+    if (i < kTrainingRows && i % (code ? 8 : 50) == 0) y = code ? -9999 : 10 * y;
+  }
+  CHECK(sheet.test_score(options) > 0.96);
+}
+
+TEST_CASE("A code in a later row is missing, though training had none") {
+  Sheet sheet(3, Problem::regression, 0);
+  sheet.x(kTrainingRows + 5, 0) = GENERATE(999999.F, -999.F);
+  CHECK(sheet.test_score({.model = {.type = GENERATE(ModelType::svm, ModelType::ilsvm)}}) > 0.96);
 }
 
 TEST_CASE("Tasks of two rows that agree lean on what all tasks share") {
@@ -196,6 +228,7 @@ TEST_CASE("Far from the training rows a regression does not turn back, and a lin
   std::vector<Index> far;
   const Matrix<double> found = model.scores(later, {}, &far);
   CHECK(far == std::vector<Index>{3, 4, 5});
+  if (shape == 0) CHECK(found(2, 0) == Approx(36).epsilon(0.1));
   const double trend = found(1, 0) - found(0, 0);
   if (shape < 2) CHECK(trend > 0);
   for (Index i = 2; i < found.rows(); ++i) CHECK((found(i, 0) - found(i - 1, 0)) * trend >= 0);
@@ -205,12 +238,12 @@ TEST_CASE("Far from the training rows a regression does not turn back, and a lin
 TEST_CASE("A linear model goes on beyond two doses, and beyond a tail that had a wild value") {
   std::vector<float> doses(60, 1);
   std::fill_n(doses.begin(), 30, 2);
-  if (GENERATE(false, true)) doses.push_back(999999);
+  if (GENERATE(false, true)) doses.push_back(40);
   const auto effect = [](double dose) { return 10 * std::min(dose, 2.0); };
   const Model model = fit(column_and_target(doses, effect), {.model = {.type = ModelType::svm}}).model;
-  const Matrix<double> found = model.predict(column_and_target({5, 10}, effect).rows);
+  const Matrix<double> found = model.predict(column_and_target({5, 100}, effect).rows);
   CHECK(found(0, 0) == Approx(50).epsilon(0.02));
-  CHECK(found(1, 0) == Approx(100).epsilon(0.02));
+  CHECK(found(1, 0) == Approx(1000).epsilon(0.02));
 }
 
 TEST_CASE("A column that hardly varied in training cannot swamp a classifier's features later") {

@@ -88,7 +88,7 @@ bool CommonUnit::adopt_noise(const Rows& rows, const std::vector<ColumnStatistic
 /// The more the columns agree, the smaller a departure tells of another unit. A large column harms a
 /// classifier only once it holds a tenth of all variance, so among very many it may go further.
 bool CommonUnit::covers(double size) const {
-  const double margin = std::max(1.5, std::pow(high() / low(), 2));
+  const double margin = std::max(1.5, std::pow(high() / low(), supervised_ ? 1 : 2));
   const double harmless = supervised_ ? typical() * std::sqrt(static_cast<double>(voters_.size()) / 10) : 0;
   return size == 0 || (size >= std::max(low() / margin, high() / kAlikeDeviations) &&
                        size <= std::min(std::max(high() * margin, harmless), typical() * kAlikeDeviations));

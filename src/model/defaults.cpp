@@ -1,8 +1,5 @@
 #include "model/defaults.hpp"
 
-#include <cmath>
-
-#include "data/association.hpp"
 #include "model/answers.hpp"
 #include "model/learner.hpp"
 #include "model/margin_settings.hpp"
@@ -14,19 +11,6 @@ namespace {
 
 bool is_amortized(const Options& options) {
   return options.model.type != ModelType::svm && options.inference.method == Method::amortized;
-}
-
-/// A tenth of the targets' deviation, or less where a few large ones make up most of that.
-double default_epsilon(const Targets& targets) {
-  const Rows answers = answers_as_rows(targets);
-  const std::vector<ColumnStatistics> columns = column_statistics(answers);
-  const Tails tails = find_tails(answers, columns);
-  double share = 1;
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (tails.columns[j].heavy(columns[j]))
-      share = std::min(share, 3 * tails.columns[j].spread / std::sqrt(columns[j].variance));
-  }
-  return 0.1 * share;
 }
 
 void fill_method_and_loss(Options& options, Problem problem) {
@@ -60,7 +44,7 @@ Prepared settle_options(const Dataset& data, Options& options, const Monitor& mo
   neutral.preprocess.axes.reset();
   fill_method_and_loss(neutral, data.targets.problem);
   fill_method_and_loss(options, data.targets.problem);
-  if (data.targets.problem == Problem::regression) neutral.model.epsilon = default_epsilon(data.targets);
+  if (data.targets.problem == Problem::regression) neutral.model.epsilon = 0.1;
 
   if (data.targets.tasks > 0) neutral.model.common_variance = kDefaultCommonVariance;
   Prepared prepared = prepare(data, neutral);

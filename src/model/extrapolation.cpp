@@ -30,10 +30,11 @@ Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
   const std::vector<float> distances = preprocessor.range().distances(tamed, preprocessor.scale());
   for (Index i = 0; i < outputs.rows(); ++i) {
     for (Index j = 0; j < outputs.cols(); ++j) {
+      // The slope passes from the trend at the edge to that of the linear terms, or to 0 if they oppose it.
       const float trend = (edge(i, j) - inside(i, j)) / kTrendStep;
-      if (!learned.has_linear_terms())
-        outputs(i, j) += trend * kTrendReach * std::tanh(distances[i] / kTrendReach);
-      if ((outputs(i, j) - edge(i, j)) * trend < 0) outputs(i, j) = edge(i, j);
+      const float rise = (outputs(i, j) - edge(i, j)) * trend < 0 ? 0 : outputs(i, j) - edge(i, j);
+      outputs(i, j) = edge(i, j) + rise +
+                      (trend - rise / distances[i]) * kTrendReach * std::tanh(distances[i] / kTrendReach);
     }
   }
   return outputs;

@@ -82,10 +82,17 @@ void screen_scored_targets(Targets& truth, const Matrix<double>& answers, const 
   const Tails tails = tails_of_answers(truth);
   std::vector<Cell> codes;
   std::vector<Cell> missed;
+  std::vector<double> least(answers.cols(), HUGE_VAL);
+  std::vector<double> most(answers.cols(), -HUGE_VAL);
+  for (Index i = 0; !tails.wild.empty() && i < answers.size(); ++i) {
+    const Index j = i % answers.cols();
+    least[j] = std::min(least[j], answers.data()[i]);
+    most[j] = std::max(most[j], answers.data()[i]);
+  }
   for (const Cell& cell : tails.wild) {
-    const double value = truth.values(cell.row, cell.column);
-    const double error = std::abs(value - answers(cell.row, cell.column));
-    if (2 * error > std::abs(cell.value - tails.columns[cell.column].median))
+    const Index j = cell.column;
+    const double value = truth.values(cell.row, j);
+    if (std::max(least[j] - value, value - most[j]) > most[j] - least[j])
       (is_target_code(value) ? codes : missed).push_back(cell);
   }
   warn_of_wild_targets(codes, "test target", "taken as a code and left out of the metrics", truth, schema,

@@ -11,8 +11,8 @@ namespace ilsvm {
 /// is off.
 void mask_wild_targets(Dataset& data, const Monitor& monitor);
 
-/// For rows that are scored. Codes are no answers, and become missing. Other wild targets that the `answers`
-/// miss are only named, since leaving them out would flatter the model.
+/// For rows that are scored. Codes are no answers, and become missing. Other wild targets, far from all the
+/// `answers`, are only named, since leaving them out would flatter the model.
 void screen_scored_targets(Targets& truth, const Matrix<double>& answers, const Schema& schema,
                            const Monitor& monitor);
 

@@ -18,7 +18,8 @@ std::vector<Key> general_keys(Options& options) {
        "regression "
        "target. auto: unless preprocess.scale is none."},
       {"preprocess.expand", &preprocess.expand,
-       "Add an indicator for each input with gaps, and the logarithm of each with a heavy tail. auto: unless "
+       "Add an indicator for each input with telling gaps, and the logarithm of each with a heavy tail. "
+       "auto: unless "
        "preprocess.scale is none."},
       {"preprocess.centre", &preprocess.centre,
        "Subtract each input's training mean. Sparse data stays sparse."},

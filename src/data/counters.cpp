@@ -3,34 +3,43 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
+#include <utility>
 
 namespace ilsvm {
 namespace {
 
 constexpr Index kFewestCountedRows = 16;
 
-/// Past 2^24, single precision rounds neighbouring whole numbers to one.
-bool is_rounded_tie(double now, double last) { return now == last && std::abs(now) >= 0x1p24; }
+constexpr Index kFewestCountedValues = 4;
 
-/// 1 or -1 if nine steps in ten go that way, in the whole and in each longer beginning. Otherwise 0.
+/// 1 or -1 if nine changes in ten go that way, in the whole and in each longer beginning. Otherwise 0.
 int count_direction(Index rows, const std::function<double(Index)>& value) {
   Index present = 0;
-  Index steps = 0;
   Index up = 0;
   Index down = 0;
+  Index run = 0;
   double last = std::nan("");
   for (Index row = 0; row < rows; ++row) {
     const double now = value(row);
-    present += std::isnan(now) ? 0 : 1;
-    if (std::isnan(now) || is_rounded_tie(now, last)) continue;
-    steps += std::isnan(last) ? 0 : 1;
+    if (std::isnan(now)) continue;
+    ++present;
     up += now > last ? 1 : 0;
     down += now < last ? 1 : 0;
+    run = now == last ? run + 1 : 1;
     last = now;
-    if (steps - std::max(up, down) > 8 + steps / 4) return 0;
+    const Index strays = present > 2 * (up + down) ? 1 : 8;  // few, so as to give up soon on rare words
+    if (std::min(up, down) > strays + (up + down) / 4 || 3 * run > rows) return 0;
   }
-  if (steps + 1 < kFewestCountedRows || 2 * present < rows || 10 * std::max(up, down) < 9 * steps) return 0;
+  if (present < kFewestCountedRows || 2 * present < rows || up + down + 1 < kFewestCountedValues) return 0;
+  if (10 * std::min(up, down) > up + down) return 0;
   return up > down ? 1 : -1;
+}
+
+double quantile_of(std::vector<double> values, double share) {
+  const auto place = values.begin() + static_cast<Index>(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, place);
+  return *place;
 }
 
 /// The length of the longest increasing subsequence, by patience sorting.
@@ -46,15 +55,37 @@ Index longest_rise(std::span<const double> values) {
   return std::ssize(ends);
 }
 
-/// Whether a third of the steps are of one size, to within the rounding of the values.
-bool has_usual_step(std::span<const double> values) {
-  std::vector<double> steps(values.size() - 1);
-  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = values[i + 1] - values[i];
-  const auto quartile = steps.begin() + std::ssize(steps) / 4;
-  std::ranges::nth_element(steps, quartile);
-  const double usual = *quartile;
-  const auto is_usual = [usual](double step) { return std::abs(step - usual) <= 0.02 * usual; };
-  return 3 * std::ranges::count_if(steps, is_usual) >= std::ssize(steps);
+/// Whether each value comes about as often, as in 1, 1, 2, 2, though some rows are held out. The ties of a
+/// sample are Poisson counts, whose variance is no less than their mean.
+bool repeats_evenly(std::span<const double> ties) {
+  const auto count = static_cast<double>(ties.size());
+  const double mean = std::reduce(ties.begin(), ties.end()) / count;
+  const double variance =
+      std::inner_product(ties.begin(), ties.end(), ties.begin(), 0.0) / count - mean * mean;
+  return std::ssize(ties) >= kFewestCountedRows && 2 * variance <= mean;
+}
+
+/// Whether the steps of one fifth are longer than another's by more than chance, as in the tails of a sorted
+/// sample. The longest are clipped, since identifiers jump.
+bool varies_in_density(const std::vector<double>& steps) {
+  constexpr std::size_t kParts = 5;
+  const double longest = quantile_of(steps, 0.98);
+  const std::size_t each = steps.size() / kParts;
+  std::vector<double> spans(kParts);
+  for (std::size_t i = 0; i < kParts * each; ++i) spans[i / each] += std::min(std::abs(steps[i]), longest);
+  // The logarithm of a span has the variance 1 / each, and five normal values seldom range over 4.6.
+  const double chance = std::exp(4.6 / std::sqrt(static_cast<double>(each)));
+  return std::ranges::max(spans) > std::max(2.0, chance) * std::ranges::min(spans);
+}
+
+/// Clocks count days or seconds from long ago, so the range of timestamps is tiny beside their size.
+bool looks_like_timestamps(const std::vector<double>& values) {
+  const double low = quantile_of(values, 0.05);
+  return std::abs(low) > 1e4 && 20 * (quantile_of(values, 0.95) - low) < std::abs(low);
+}
+
+bool looks_like_years(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return value >= 1700 && value <= 2100; });
 }
 
 /// One target in the order of the rows, with the counting column beside it.
@@ -63,19 +94,33 @@ struct TargetSeries {
   std::vector<double> counts;
 };
 
+/// A class's rows: how many, and the sum of their places from the middle.
+struct Places {
+  double count = 0;
+  double sum = 0;
+};
+
+/// Where the classes would meet if they were sorted by their mean places.
+std::vector<double> class_borders(const std::map<double, Places>& places) {
+  std::multimap<double, double> counts;
+  for (const auto& [answer, own] : places) counts.emplace(own.sum / own.count, own.count);
+  std::vector<double> borders;
+  double end = 0;
+  for (const auto& [place, count] : counts) borders.push_back(end += count);
+  borders.pop_back();
+  return borders;
+}
+
 /// How a sequence of classes differs from a shuffled one.
 struct ClassOrder {
   double changes = 0;   ///< between neighbours
   double expected = 0;  ///< changes, after shuffling
   double classes = 0;
   double rows = 0;
-  double drift = 0;  ///< the largest z-score of a class's mean place
+  double drift = 0;   ///< the largest z-score of a class's mean place
+  double spread = 0;  ///< the changes' distances from where sorting would put them, in units of a row's mean
 
   explicit ClassOrder(std::span<const double> answers) {
-    struct Places {
-      double count = 0;
-      double sum = 0;
-    };
     std::map<double, Places> places;
     const auto n = static_cast<double>(answers.size());
     for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -92,12 +137,28 @@ struct ClassOrder {
       const double variance = own.count * (n - own.count) * (n + 1) / 12;
       if (variance > 0) drift = std::max(drift, std::abs(own.sum) / std::sqrt(variance));
     }
+    if (!in_blocks()) return;
+    const std::vector<double> borders = class_borders(places);
+    double all = 0;
+    for (std::size_t i = 1, nearest = 0; i < answers.size(); ++i) {
+      const auto distance = [&](std::size_t k) { return std::abs(static_cast<double>(i) - borders[k]); };
+      if (nearest + 1 < borders.size() && distance(nearest + 1) < distance(nearest)) ++nearest;
+      all += distance(nearest);
+      spread += answers[i] != answers[i - 1] ? distance(nearest) : 0;
+    }
+    spread *= n / all;
   }
 
   /// Sorting leaves classes - 1 changes. A fifth of the further ones allow for joined files and wrong labels.
   bool in_blocks() const {
     const double further = expected - (classes - 1);
     return further >= 4 && changes - (classes - 1) <= further / 5;
+  }
+  /// Whether the further changes lie near the borders, as those of a noisy threshold do. Wrong labels and
+  /// joined files put them anywhere, and come this near a few times in a hundred.
+  bool mixes_at_borders() const {
+    const double further = changes - (classes - 1);
+    return further > 0 && spread / further < std::min(0.05 * further, 0.4);
   }
   /// Many files are a little in order, as their rows were gathered. A time accounts for a twentieth of some
   /// class's variance, z^2 / n, or makes neighbours differ half as often. The bound on chance grows as the
@@ -121,20 +182,27 @@ bool is_sorted_series(std::span<const double> values, Index blocks) {
   return against <= blocks + std::ssize(values) / 100 && 4 * against < std::max(up, down);
 }
 
-/// Whether the answers are a smooth function of the counts, and not a sorted sample. The spacings of a sorted
-/// sample are independent and exponential, so |s - s'| / (s + s') of neighbouring slopes has the mean 1/2.
-bool is_smooth_series(const TargetSeries& series) {
+/// Amounts in order are a function of the counts or else a sorted sample. The spacings of a sorted sample are
+/// independent and exponential, so |s - s'| / (s + s') of neighbouring slopes has the mean 1/2, or a little
+/// less where rows are held out, and a standard error of 1 / (3 sqrt(n)).
+CounterRole role_beside_sorted_amounts(const TargetSeries& series) {
   const auto& [y, x] = series;
-  const auto slope = [&y = y, &x = x](std::size_t i) {
-    return std::abs((y[i] - y[i - 1]) / (x[i] - x[i - 1]));
-  };
   double roughness = 0;
-  for (std::size_t i = 2; i < y.size(); ++i) {
-    const double contrast = std::abs(slope(i) - slope(i - 1)) / (slope(i) + slope(i - 1));
+  double count = 0;
+  double last = std::nan("");
+  for (std::size_t i = 1; i < y.size(); ++i) {
+    if (x[i] == x[i - 1] && y[i] == y[i - 1]) continue;
+    const double slope = std::abs((y[i] - y[i - 1]) / (x[i] - x[i - 1]));
+    const double contrast = std::abs(slope - last) / (slope + last);
     roughness += std::isnan(contrast) ? 1 : contrast;
+    count += 1;
+    if (std::isnan(std::exchange(last, slope))) roughness = count = 0;
   }
-  const auto count = static_cast<double>(y.size() - 2);
-  return roughness / count < std::min(0.38, 0.46 - 1 / std::sqrt(count));
+  const auto is_smooth = [&](double errors) {
+    return roughness / count < std::min(0.38, 0.46 - errors / (3 * std::sqrt(count)));
+  };
+  if (is_smooth(3)) return CounterRole::none;
+  return is_smooth(2) || looks_like_years(x) ? CounterRole::doubtful : CounterRole::leak;
 }
 
 /// Each value's quarter of the distribution, which no wild value can move.
@@ -154,13 +222,34 @@ Counting find_counting(Index rows, const std::function<double(Index)>& value) {
   const int direction = count_direction(rows, value);
   if (direction == 0) return {};
   std::vector<double> values;
+  std::vector<double> ties;  // of each value
   for (Index row = 0; row < rows; ++row) {
-    if (const double now = value(row); !std::isnan(now)) values.push_back(direction * now);
+    const double now = direction * value(row);
+    if (std::isnan(now)) continue;
+    if (values.empty() || now != values.back()) {
+      values.push_back(now);
+      ties.push_back(0);
+    } else if (std::abs(now) < 0x1p24) {  // past it, single precision makes ties of whole numbers
+      ++ties.back();
+    }
   }
-  values.erase(std::unique(values.begin(), values.end(), is_rounded_tie), values.end());
-  const bool even = has_usual_step(values);
-  const bool whole = std::ranges::all_of(values, [](double number) { return number == std::floor(number); });
-  return {.monotone = (even || whole) && 10 * longest_rise(values) >= 9 * std::ssize(values), .even = even};
+  std::vector<double> steps(values.size() - 1);
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = values[i + 1] - values[i];
+  const double usual = quantile_of(steps, 0.25);
+  const auto is_usual = [usual](double step) { return std::abs(step - usual) <= 0.02 * usual; };
+  const double ties_per_value = std::reduce(ties.begin(), ties.end()) / static_cast<double>(values.size());
+
+  Counting counting{.monotone = 10 * longest_rise(values) >= 9 * std::ssize(values),
+                    .even = 3 * std::ranges::count_if(steps, is_usual) >= std::ssize(steps),
+                    .repeats = ties_per_value > 0.1};
+  if (looks_like_timestamps(values)) {
+    counting.serial = true;
+  } else if (std::ranges::all_of(values, [](double number) { return number == std::floor(number); })) {
+    counting.serial = counting.repeats
+                          ? counting.monotone && usual == 1 && repeats_evenly(ties)
+                          : counting.even || (ties_per_value < 0.02 && !varies_in_density(steps));
+  }
+  return counting;
 }
 
 CounterRole counter_role(std::span<const double> column, const Targets& targets) {
@@ -170,6 +259,7 @@ CounterRole counter_role(std::span<const double> column, const Targets& targets)
   const bool amounts = targets.problem == Problem::regression;
   bool connected = false;
   bool smooth = false;
+  bool doubtful = false;
   for (Index j = 0; j < outputs; ++j) {
     TargetSeries series;
     for (Index row = 0; row < targets.rows(); ++row) {
@@ -180,12 +270,17 @@ CounterRole counter_role(std::span<const double> column, const Targets& targets)
     if (series.answers.size() < kFewestCountedRows / 2) continue;
     const ClassOrder order(amounts ? quarters_of(series.answers) : series.answers);
     if (amounts ? is_sorted_series(series.answers, std::max<Index>(targets.tasks, 1)) : order.in_blocks()) {
-      if (!amounts || !is_smooth_series(series)) return CounterRole::leak;
-      smooth = true;
+      const CounterRole role = amounts                    ? role_beside_sorted_amounts(series)
+                               : order.mixes_at_borders() ? CounterRole::doubtful
+                                                          : CounterRole::leak;
+      if (role == CounterRole::leak && counting.serial) return role;
+      (role == CounterRole::none ? smooth : doubtful) = true;
     }
     connected = connected || order.follows_order(static_cast<double>(outputs));
   }
-  if (smooth || !counting.monotone || !counting.even) return CounterRole::none;
+  if (doubtful) return CounterRole::doubtful;
+  const bool numbers_rows = counting.monotone && counting.even && counting.serial && !counting.repeats;
+  if (smooth || !numbers_rows) return CounterRole::none;
   return connected ? CounterRole::trend : CounterRole::unconnected;
 }
 

@@ -6,16 +6,18 @@
 
 #include "ilsvm/dataset.hpp"
 
-// Columns that count through the rows: row numbers, serial numbers, and evenly spaced times or doses.
+// Columns that run one way through the rows: row numbers, serial numbers, times, and sorted measurements.
 namespace ilsvm {
 
 /// How a column runs through the rows. A few gaps and stray values are passed over.
 struct Counting {
   bool monotone = false;  ///< in one direction from the first row to the last
   bool even = false;      ///< by one usual step, though it may skip numbers
+  bool repeats = false;   ///< often with the same value as the row before
+  bool serial = false;    ///< as identifiers and timestamps do, and measurements seldom
 
-  /// Uneven steps count only between whole numbers, and a count that starts again only if it is even.
-  explicit operator bool() const { return monotone || even; }
+  /// A count that starts again must be even.
+  explicit operator bool() const { return monotone || (even && serial); }
 };
 
 /// `value(row)` is NaN where it is missing. A column that is no count is given up after a few rows.
@@ -24,6 +26,7 @@ Counting find_counting(Index rows, const std::function<double(Index)>& value);
 enum class CounterRole {
   none,         ///< no count, or one that is likely a measurement
   trend,        ///< the targets change along it, though the rows are not sorted by them
+  doubtful,     ///< the rows are in order of it and of a target, but it may be a measurement
   leak,         ///< the rows are sorted by a target, so their order gives it away
   unconnected,  ///< it numbers the rows, and the targets hardly follow it
 };

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "data/counters.hpp"
 #include "numeric/parallel.hpp"
@@ -82,12 +83,16 @@ class RowKeys {
            entries(row) == other.entries(other_row);
   }
 
+  std::uint32_t target_hash(Index row) const {
+    std::uint32_t hash = 0;
+    for (const double answer : data_.targets.values.row(row))
+      hash = mixed_bits(hash + value_bits(static_cast<float>(answer)));
+    return hash;
+  }
+
   /// Makes the hashes depend on the targets as well.
   void hash_targets() {
-    for (Index i = 0; i < size(); ++i) {
-      for (const double answer : data_.targets.values.row(i))
-        hashes_[i] = mixed_bits(hashes_[i] + value_bits(static_cast<float>(answer)));
-    }
+    for (Index i = 0; i < size(); ++i) hashes_[i] += target_hash(i);
   }
 
  private:
@@ -152,6 +157,13 @@ class Coincidences {
     return rows_ * std::exp(log_share);
   }
 
+  /// The values other than zero, summed over the columns.
+  Index levels() const {
+    Index count = 0;
+    for (const auto& [column, values] : columns_) count += std::ssize(values.counts);
+    return count;
+  }
+
  private:
   /// A column with more values is a measurement, on which a model can do without any one of them.
   static constexpr std::size_t kMostLevels = 32;
@@ -172,9 +184,49 @@ class Coincidences {
   double log_all_zero_ = 0;
 };
 
+/// For each row, the first that equals it; and for each such first row, how many do.
+struct EqualSets {
+  std::vector<std::int32_t> first;
+  std::vector<std::int32_t> sizes;
+};
+
+/// Whether repeated rows have their first's targets nearer to always than to as often as any two rows do.
+bool repeats_share_targets(const RowKeys& keys, const EqualSets& sets, std::span<const Index> rows) {
+  std::map<std::uint32_t, double> shares;
+  double repeats = 0;
+  double shared = 0;
+  for (const Index row : rows) {
+    shares[keys.target_hash(row)] += 1 / static_cast<double>(rows.size());
+    if (sets.first[row] == row) continue;
+    ++repeats;
+    shared += keys.target_hash(row) == keys.target_hash(sets.first[row]) ? 1 : 0;
+  }
+  double chance = 0;
+  for (const auto& [target, share] : shares) chance += share * share;
+  return shares.size() > 1 && shared / repeats > (1 + chance) / 2;
+}
+
+/// Whether the sets' sizes show that rows were copied, though chance could explain each set alone.
+bool were_copied(const RowKeys& keys, const EqualSets& sets, std::span<const Index> rows,
+                 const Coincidences& chance) {
+  std::vector<Index> firsts;
+  std::ranges::copy_if(rows, std::back_inserter(firsts), [&](Index row) { return sets.sizes[row] > 0; });
+  // With few distinct rows to a level, holding out a set would take away all that is known of its levels.
+  if (5 * firsts.size() > 4 * rows.size() || std::ssize(firsts) < 3 * chance.levels()) return false;
+  std::int32_t divisor = 0;
+  for (const Index row : firsts) divisor = std::gcd(divisor, sets.sizes[row]);
+  // Sizes that are all the same may be the replicates of a designed experiment.
+  if (divisor > 1 && divisor * firsts.size() < rows.size()) return true;
+  // Good and Turing: the rows that a sample lacks are together as likely as those that it has once.
+  double explained = 0;
+  for (const Index row : firsts) explained += chance.expected_count(row) + (sets.sizes[row] == 1 ? 1 : 0);
+  return explained < 0.8 * static_cast<double>(rows.size()) && repeats_share_targets(keys, sets, rows);
+}
+
 /// Sets to 1 the sizes of the sets of equal rows that chance explains. Each task is judged alone, since some
 /// inputs only describe the task.
-void forget_coincidences(const Dataset& data, const RowKeys& keys, std::vector<std::int32_t>& sizes) {
+void forget_coincidences(const Dataset& data, const RowKeys& keys, EqualSets& sets) {
+  std::vector<std::int32_t>& sizes = sets.sizes;
   constexpr Index kSampledValues = 1 << 18;
   const Index step = data.rows.stored_values() / kSampledValues;
   std::map<std::int32_t, std::vector<Index>> tasks;
@@ -182,6 +234,7 @@ void forget_coincidences(const Dataset& data, const RowKeys& keys, std::vector<s
   for (const auto& [task, rows] : tasks) {
     if (std::ranges::none_of(rows, [&](Index row) { return sizes[row] > 1; })) continue;
     const Coincidences chance(data.schema, keys, rows, step);
+    if (were_copied(keys, sets, rows, chance)) continue;
     for (const Index row : rows) {
       // Copying every row leaves the ratio of the two counts as it is.
       if (sizes[row] > 1 && 4 * chance.expected_count(row) >= sizes[row]) sizes[row] = 1;
@@ -197,12 +250,12 @@ Targets with_copies_grouped(const Dataset& data) {
   if (!targets.group.empty()) return targets;
   std::vector<Index> counters;
   for (const auto& [input, counting] : counting_inputs(data.rows)) {
-    if (counting.monotone) counters.push_back(input);
+    if (counting.monotone && !counting.repeats) counters.push_back(input);
   }
   const RowKeys keys(data, std::move(counters));
   RowSlots slots(keys.size());
-  std::vector<std::int32_t> first_equal(keys.size());
-  std::vector<std::int32_t> sizes(keys.size());
+  EqualSets sets{std::vector<std::int32_t>(keys.size()), std::vector<std::int32_t>(keys.size())};
+  auto& [first_equal, sizes] = sets;
   Index distinct = 0;
   for (std::int32_t row = 0; row < keys.size(); ++row) {
     std::int32_t& slot =
@@ -213,7 +266,7 @@ Targets with_copies_grouped(const Dataset& data) {
   }
   if (distinct == keys.size() || distinct < kFewestGroups) return targets;
 
-  forget_coincidences(data, keys, sizes);
+  forget_coincidences(data, keys, sets);
   if (std::ranges::max(sizes) == 1) return targets;
   for (std::int32_t& first : first_equal) first = sizes[first] > 1 ? first : -1;
   targets.group = std::move(first_equal);

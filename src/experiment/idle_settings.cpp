@@ -52,6 +52,12 @@ std::vector<std::string> reset_idle_settings(Config& config, const LoadedData& d
   for (const auto reset : {reset_idle_select_settings, reset_idle_report_settings})
     std::ranges::move(reset(config), std::back_inserter(idle.warnings));
   idle.reset_if(true, {"sweep.select"}, "there is no sweep");
+  // These stay in the config, for a report that is made later.
+  for (const char* key : {"report.title", "report.notes"}) {
+    if (config.report.enabled.value_or(true) || config.get(key) == Config().get(key)) continue;
+    idle.warnings.push_back(
+        fmt::format("{} has no effect until `ilsvm report` is run, since report.enabled is false", key));
+  }
   return idle.warnings;
 }
 

@@ -32,6 +32,7 @@ Rows select_inputs(const Rows& rows, std::span<const std::int32_t> inputs) {
 void CounterFindings::add(const std::string& column, CounterRole role) {
   if (role == CounterRole::leak) leaks_.push_back(column);
   if (role == CounterRole::unconnected) numberings_.push_back(column);
+  if (role == CounterRole::doubtful) doubtful_.push_back(column);
   if (role == CounterRole::trend) trends_.push_back(column);
 }
 
@@ -42,6 +43,11 @@ void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view r
     if (!names.empty())
       report.warnings.push_back(fmt::format("{} ({} {}): {}", finding, remedy, effect, name_list(names)));
   };
+  warn(
+      "kept as measurements, though the rows are in order of both them and the target; the scores mean "
+      "nothing "
+      "if they only number or time the rows",
+      "ends this warning", doubtful_);
   if (leaks_.size() + numberings_.size() == columns.size()) {
     warn(
         "the rows are sorted by their target and the only inputs count through them, so the scores mean "
@@ -95,7 +101,8 @@ Dataset without_counters(Dataset data, std::span<const std::string> kept, std::s
 
 void warn_of_sparse_counters(const Dataset& data, ReadReport& report) {
   for (const auto& [input, counting] : counting_inputs(data.rows)) {
-    if (role_of_input(data, input) != CounterRole::leak) continue;
+    const CounterRole role = role_of_input(data, input);
+    if (role != CounterRole::leak && role != CounterRole::doubtful) continue;
     report.warnings.push_back(
         fmt::format("feature {} counts through rows that are sorted by their target, so the scores mean "
                     "nothing unless it "

@@ -19,6 +19,7 @@ class CounterFindings {
  private:
   std::vector<std::string> leaks_;
   std::vector<std::string> numberings_;
+  std::vector<std::string> doubtful_;
   std::vector<std::string> trends_;
 };
 

@@ -26,7 +26,37 @@ Dataset copied_rows(const std::vector<Index>& originals) {
   return {{}, Rows(std::move(inputs)), std::move(targets)};
 }
 
+/// Row i has the bits of `patterns[i]`, and a class that is a random function of them.
+Dataset bit_rows(const std::vector<Index>& patterns, Index bits) {
+  Matrix<float> inputs(std::ssize(patterns), bits);
+  Targets targets{Problem::multiclass, Matrix<double>(inputs.rows(), 1), 2};
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    for (Index j = 0; j < bits; ++j) inputs(i, j) = static_cast<float>((patterns[i] >> j) & 1);
+    targets.values(i, 0) = static_cast<double>(Random(patterns[i], "class").below(2));
+  }
+  return {{}, Rows(std::move(inputs)), std::move(targets)};
+}
+
 }  // namespace
+
+TEST_CASE("copies of rows of a few bits are told from a sample, and from replicates") {
+  const Index bits = GENERATE(7, 8, 10);
+  Random random(GENERATE(range(0, 5)), "patterns");
+  const Index all = Index{1} << bits;
+  const auto grouped_share = [&](const auto& pattern) {
+    std::vector<Index> patterns(3 * all);
+    for (Index i = 0; i < 3 * all; ++i) patterns[i] = pattern(i);
+    const auto groups = with_copies_grouped(bit_rows(patterns, bits)).group;
+    return static_cast<double>(std::ranges::count_if(groups, [](auto group) { return group >= 0; })) /
+           static_cast<double>(patterns.size());
+  };
+  std::vector<Index> originals(3 * all / 4);
+  for (Index& original : originals) original = random.below(all);
+  CHECK(grouped_share([&](Index i) { return originals[i / 4]; }) == 1);
+  CHECK(grouped_share([&](Index) { return originals[random.below(std::ssize(originals))]; }) > 0.95);
+  CHECK(grouped_share([&](Index) { return random.below(all); }) < 0.05);
+  CHECK(grouped_share([&](Index i) { return i % all; }) == 0);
+}
 
 TEST_CASE("copies stay on one side of every split of a fit, dense or sparse") {
   const Index seed = GENERATE(range(0, 20));

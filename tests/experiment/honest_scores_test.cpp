@@ -67,12 +67,15 @@ TEST_CASE_METHOD(TableRuns, "a column that counts through a sorted file is left 
   const std::vector<std::function<double(double, Random&)>> counts{
       [](double i, Random&) { return i; },
       [](double i, Random&) { return 5000 - 2 * i; },
-      [](double i, Random&) { return 0.01 * i; },
+      [](double i, Random&) { return std::floor(i / 2); },
+      [](double i, Random&) { return std::floor(i / 10); },
+      [](double i, Random& random) { return 1.7e9 + 30 * (i + random.uniform()); },
+      [](double i, Random& random) { return 45000 + 0.3 * (i + random.uniform()); },
       [](double i, Random&) { return 1e12 + i; },
       [](double i, Random& random) { return 10 * i + static_cast<double>(random.below(9)); },
       [](double i, Random&) { return i < 150 ? 7000 + i : i; },
       [](double i, Random&) { return i == 40 ? 999999 : i; }};
-  const std::size_t count = GENERATE(range(0, 7));
+  const std::size_t count = GENERATE(range(0, 10));
   const std::string problem = GENERATE("multiclass", "multilabel", "regression");
   CAPTURE(count, problem);
   double amount = 0;
@@ -111,6 +114,41 @@ TEST_CASE_METHOD(TableRuns, "a measurement by which the file is sorted is kept")
                        row < 90 ? "lives" : "dies");
   });
   CHECK(test_score(run_on(doses)) > 0.9);
+}
+
+TEST_CASE_METHOD(TableRuns, "a column in order that may be a measurement is kept, and named") {
+  const Index rows = GENERATE(200, 1000);
+  const std::string kind = GENERATE("fractions", "ties", "few values", "density", "mixed border");
+  CAPTURE(rows, kind);
+  double x = 0;
+  const RunResult result = run_on(table_lines("x,a,y", rows, [&](Index row, Random& random) {
+    const double place = static_cast<double>(row) / static_cast<double>(rows);
+    if (kind == "fractions") x += 0.25;
+    if (kind == "ties") x += random.below(4) == 0 ? 1 : 0;
+    if (kind == "few values") x = std::floor(10 * place);
+    if (kind == "density") x += 1 + std::floor(random.uniform() * 100 * std::exp(3 * place));
+    if (kind == "mixed border") x += 1 + std::floor(random.uniform() * 500);
+    const double noise = kind == "mixed border" ? 0.04 * random.normal() : 0;
+    return fmt::format("{},{:.4f},{}", x, random.normal(), place + noise < 0.6 ? 'p' : 'q');
+  }));
+  CHECK(test_score(result) >= 0.9);
+  CHECK_THAT(warnings_of(result), ContainsSubstring("kept as measurements") && ContainsSubstring("'x'"));
+}
+
+TEST_CASE_METHOD(TableRuns, "wrong labels in a sorted file do not save its row numbers") {
+  const Lines lines = table_lines("n,a,y", 300, [](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{}", row, random.normal(), (row < 150) == (row % 40 == 7) ? 'p' : 'q');
+  });
+  CHECK_FALSE(has_input(run_on(lines), "n"));
+}
+
+TEST_CASE_METHOD(TableRuns, "the year of a rising index is kept") {
+  const Index rows = GENERATE(25, 60, 120);
+  double index = 100;
+  const Lines lines = table_lines("year,a,y", rows, [&](Index row, Random& random) {
+    return fmt::format("{},{:.4f},{:.2f}", 1900 + row, random.normal(), index += 3 * random.uniform());
+  });
+  CHECK(test_score(run_on(lines)) > 0.9);
 }
 
 TEST_CASE_METHOD(TableRuns, "a count that goes on in the test file moves no model of any type") {
@@ -318,6 +356,15 @@ TEST_CASE_METHOD(TableRuns, "a key without effect is named, but not again by the
   const RunResult result = run_on(lines, settings);
   CHECK_THAT(warnings_of(result), ContainsSubstring(parse_setting(settings[0]).name + " has no effect"));
   CHECK_THAT(warnings_of(run(result.config, load_data(result.config.data))), !ContainsSubstring("no effect"));
+}
+
+TEST_CASE_METHOD(TableRuns, "a title or notes without a report are named, and kept for a later one") {
+  const Lines lines = table_lines("a,y", 40, signed_line);
+  const std::string key = GENERATE("report.title", "report.notes");
+  const RunResult result = run_on(lines, {key + "=Mine", "report.enabled=false"});
+  CHECK_THAT(warnings_of(result), ContainsSubstring(key + " has no effect"));
+  CHECK(result.config.get(key) != Config().get(key));
+  CHECK_THAT(warnings_of(run_on(lines, {key + "=Mine"})), !ContainsSubstring("no effect"));
 }
 
 TEST_CASE_METHOD(TableRuns, "a stored run's report follows its model's columns and its own split") {

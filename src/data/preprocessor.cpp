@@ -51,7 +51,7 @@ Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, Pre
     rows = fitted.without_wild(rows);
     columns = column_statistics(rows);
   }
-  const CommonUnit common(rows, columns, supervised);
+  const CommonUnit common(rows, columns, targets);
   if (!settings.scale) settings.scale = common.automatic_scale();
 
   if (*settings.expand && supervised) fitted.extras_ = ExtraInputs(rows, columns, tails.columns, answers);
@@ -59,7 +59,7 @@ Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, Pre
     rows = fitted.extras_.append_to(rows);
     columns = column_statistics(rows);
   }
-  fitted.set_units(columns, common.units(columns, *settings.scale), settings);
+  fitted.set_units(columns, common.units(columns, *settings.scale), settings, rows.rows());
   if (std::ranges::any_of(columns, &ColumnStatistics::missing)) rows = fitted.repair_.apply(rows);
 
   for (Cell& cell : tails.wild)
@@ -69,7 +69,7 @@ Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, Pre
 }
 
 void Preprocessor::set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
-                             const PreprocessOptions& settings) {
+                             const PreprocessOptions& settings, Index rows) {
   const bool keeps_constants = !settings.centre && settings.scale == Scale::none;
   repair_.least.resize(columns.size(), std::numeric_limits<float>::lowest());
   repair_.most.resize(columns.size(), std::numeric_limits<float>::max());
@@ -84,11 +84,13 @@ void Preprocessor::set_units(const std::vector<ColumnStatistics>& columns, const
     range_.least.push_back(to_float(column.least));
     range_.most.push_back(to_float(column.most));
     const double own = column.variance * scale_[d] * scale_[d];
-    variance += own / static_cast<double>(given());
+    variance += own;
     if (column.nonzero_share < 0.5 && settings.scale != Scale::columns) seldom_seen += own;
   }
-  // Two deviations, and more among pixels and words, whose ranges the training rows show only in part.
-  range_.far = to_float(2 * std::sqrt(settings.scale == Scale::columns ? 1 : variance + seldom_seen));
+  // Two deviations, and more where the training rows show the ranges only in part: among pixels and words,
+  // and where inputs outnumber rows.
+  const double usual = settings.scale == Scale::columns ? 1 : variance / static_cast<double>(given());
+  range_.far = to_float(2 * std::sqrt(usual + seldom_seen + variance / static_cast<double>(rows)));
 }
 
 Rows Preprocessor::raised_columns(const Rows& rows) const {

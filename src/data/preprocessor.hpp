@@ -66,7 +66,7 @@ class Preprocessor {
   Rows without_wild(const Rows& raised) const;
   bool is_wild(Index column, float value) const;
   void set_units(const std::vector<ColumnStatistics>& columns, const std::vector<double>& units,
-                 const PreprocessOptions& settings);
+                 const PreprocessOptions& settings, Index rows);
 
   Index inputs_ = 0;
   double power_ = 1;

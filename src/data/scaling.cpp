@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "data/association.hpp"
 #include "numeric/linear_algebra.hpp"
 #include "numeric/random.hpp"
 
@@ -37,10 +38,10 @@ std::vector<double> unique_deviations(const Rows& rows, const std::vector<Column
 
 }  // namespace
 
-CommonUnit::CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& columns, bool supervised)
-    : supervised_(supervised) {
+CommonUnit::CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& columns, const Targets& targets)
+    : supervised_(targets.problem != Problem::unsupervised) {
   for (const ColumnStatistics& column : columns) sizes_.push_back(column.constant() ? 0 : column.deviation());
-  if (!supervised && adopt_noise(rows, columns)) return;
+  if (!supervised_ && adopt_noise(rows, columns)) return;
   // Indicators have no unit, so they count only where there is little else.
   std::vector<double> indicators;
   voters_.clear();
@@ -52,15 +53,35 @@ CommonUnit::CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& co
   if (voters_.empty()) voters_.push_back(1);
   std::ranges::sort(voters_);
   prevails_ = many && high() <= kAlikeDeviations * low();
-  // Two groups of sizes are two units, unless the small columns are the noise of the large ones.
-  if (supervised && prevails_ && has_two_groups()) prevails_ = CommonUnit(rows, columns, false).by_noise_;
+  if (supervised_ && prevails_) prevails_ = !smaller_group_tells(rows, targets);
 }
 
-bool CommonUnit::has_two_groups() const {
+/// Two groups of sizes may be two units, or signal and noise. They are units if the targets go with the
+/// highest or the lowest quarter of a small column.
+bool CommonUnit::smaller_group_tells(const Rows& rows, const Targets& targets) const {
   const auto jumps = [&](double size, double next) {
     return size >= low() && next <= high() && next > 2 * size;
   };
-  return std::ranges::adjacent_find(voters_, jumps) != voters_.end();
+  const auto jump = std::ranges::adjacent_find(voters_, jumps);
+  if (jump == voters_.end()) return false;
+  if (rows.sparse()) return true;
+  Association answers(targets);
+  Random random(0, "small columns");
+  std::vector<Index> sample = random.sample(rows.rows(), 1024);
+  random.shuffle(sample);  // ties must not keep the order of a sorted file
+  const auto tests = 2 * static_cast<double>(jump - voters_.begin() + 1);
+  for (Index d = 0; d < rows.cols(); ++d) {
+    if (sizes_[d] == 0 || sizes_[d] > *jump) continue;
+    const auto value = [&](Index row) { return rows.row(row).values[d]; };
+    std::vector<Index> order = sample;
+    std::erase_if(order, [&](Index row) { return std::isnan(value(row)); });
+    std::ranges::stable_sort(order, {}, value);
+    const std::span<const Index> ranked = order;
+    const std::size_t quarter = ranked.size() / 4;
+    if (tests * std::min(answers.chance(ranked.first(quarter)), answers.chance(ranked.last(quarter))) < 0.3)
+      return true;
+  }
+  return false;
 }
 
 bool CommonUnit::adopt_noise(const Rows& rows, const std::vector<ColumnStatistics>& columns) {
@@ -82,7 +103,7 @@ bool CommonUnit::adopt_noise(const Rows& rows, const std::vector<ColumnStatistic
     if (covers(noises[j])) clearest = std::max(clearest, sizes_[varying[j]] / noises[j]);
   }
   for (Index j = 0; j < count; ++j) sizes_[varying[j]] = std::max(noises[j], sizes_[varying[j]] / clearest);
-  return prevails_ = by_noise_ = true;
+  return prevails_ = true;
 }
 
 /// The more the columns agree, the smaller a departure tells of another unit. A large column harms a

@@ -4,6 +4,7 @@
 
 #include "data/column_statistics.hpp"
 #include "ilsvm/options.hpp"
+#include "ilsvm/targets.hpp"
 
 namespace ilsvm {
 
@@ -12,7 +13,7 @@ namespace ilsvm {
 /// spends features on any that has more.
 class CommonUnit {
  public:
-  CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& columns, bool supervised);
+  CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& columns, const Targets& targets);
 
   /// `global` for columns in one unit, such as pixels or counts; `mixed` if a few among them have other
   /// units; else `columns`.
@@ -26,14 +27,13 @@ class CommonUnit {
   double typical() const { return voters_[voters_.size() / 2]; }
   double high() const { return voters_[voters_.size() - 1 - voters_.size() / 10]; }
   bool adopt_noise(const Rows& rows, const std::vector<ColumnStatistics>& columns);
-  bool has_two_groups() const;
+  bool smaller_group_tells(const Rows& rows, const Targets& targets) const;
   bool covers(double size) const;
 
   bool supervised_;
   std::vector<double> sizes_;   ///< 0 for a constant column
   std::vector<double> voters_;  ///< the sizes that count, in order
   bool prevails_ = false;
-  bool by_noise_ = false;
 };
 
 }  // namespace ilsvm

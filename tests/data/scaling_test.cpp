@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "data/counters.hpp"
 #include "data/planted.hpp"
 #include "numeric/random.hpp"
 #include "support/catch.hpp"
@@ -11,10 +12,13 @@
 namespace ilsvm {
 namespace {
 
+/// The first column decides the class.
 struct Scaling {
   explicit Scaling(const Rows& rows, bool supervised = true) {
     const auto columns = column_statistics(rows);
-    const CommonUnit common(rows, columns, supervised);
+    Targets targets{supervised ? Problem::multiclass : Problem::unsupervised, {rows.rows(), 1}, 2};
+    for (Index i = 0; i < rows.rows(); ++i) targets.values(i, 0) = input_value(rows, i, 0) > 0 ? 1 : 0;
+    const CommonUnit common(rows, columns, targets);
     scale = common.automatic_scale();
     units = common.units(columns, scale);
   }
@@ -57,10 +61,12 @@ TEST_CASE("A column in other units is brought to the size of the rest") {
   CHECK(found.units[1] == found.units[0]);
 }
 
-TEST_CASE("A group of columns in smaller units is not shrunk by a common scale") {
+TEST_CASE("A group of columns in smaller units is not shrunk by a common scale, unless it is noise") {
   const float factor = GENERATE(0.18F, 0.35F);
   const Scaling found = scaling_of([&](float normal, Index d) { return d < 8 ? factor * normal : normal; });
   CHECK(found.units[0] / found.units[39] == Approx(factor).epsilon(0.15));
+  CHECK(scaling_of([&](float normal, Index d) { return d < 32 ? normal : factor * normal; }).scale !=
+        Scale::columns);
 }
 
 TEST_CASE("Rare words are not blown up, whatever stands beside them") {

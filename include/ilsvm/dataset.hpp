@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,19 @@ struct Column {
   bool operator==(const Column&) const = default;
 };
 
+/// The numbers that one column of a file held in the training rows.
+struct ColumnRange {
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+  bool rising = false;  ///< from each row to the next
+  /// The share of the rows that held 0 or, where the least is not 0, the most. Counting from the other of 0
+  /// and 1 leaves none there.
+  double end_share = 0;
+
+  bool operator==(const ColumnRange&) const = default;
+};
+
 /// How the training file was read, so that later files are read alike. Empty for data that had no file.
 struct FileLayout {
   std::string format;                ///< as data.format names it; serves files whose extension says nothing
@@ -29,8 +43,11 @@ struct FileLayout {
   std::vector<std::string> missing;  ///< the words that mark a missing value
   std::string inputs;                ///< the array of a MAT or .npz file that held the inputs
   bool unquoted = false;             ///< quotes were read as any other letter
-  /// What a CSV file's first column held: count, whole, fraction or word. It shows up an added index.
-  std::string first_column;
+  /// Files are read by the rules of model formats 1 and 2: a mark of a missing value counts only in CSV and
+  /// as it is spelled, and no value, quote or index is reinterpreted.
+  bool literal = false;
+  /// Of the file's first columns, where they held numbers. They show up a shifted or renumbered column.
+  std::vector<std::optional<ColumnRange>> ranges;
   /// Of `index_rows` rows of a LIBSVM file, how many used each of the first inputs, and then the last. It
   /// shows up a file whose indices count from another number.
   std::vector<Index> index_uses;

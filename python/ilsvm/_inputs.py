@@ -17,6 +17,11 @@ from ._names import names_of, spelled_numbers
 Schema = dict[str, Any]
 
 
+def reads_literally(schema: Schema) -> bool:
+    """Whether the model keeps the reading rules of formats 1 and 2, whose pickles lack the key."""
+    return bool(schema["layout"].get("literal", True))
+
+
 def column_names(X: Any) -> list[str] | None:
     """The names of a frame's columns, if they are all text."""
     return _spelled_names(X) if all(isinstance(name, str) for name in getattr(X, "columns", [])) else None
@@ -109,7 +114,7 @@ class RowReader:
         numbers = _numbers(X, self.worded)
         layout = self.schema["layout"]
         marks = [mark for mark in spelled_numbers(layout["missing"]) if mark or layout["format"] != "libsvm"]
-        if not marks:
+        if not marks or reads_literally(self.schema):
             return numbers
         numbers = numbers.astype(np.result_type(numbers.dtype, np.float32))
         values = numbers.data if sparse.issparse(numbers) else numbers

@@ -11,7 +11,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
-from ._inputs import Schema, column_names
+from ._inputs import Schema, column_names, reads_literally
 from ._messages import warn
 from ._names import names_of, number_values
 
@@ -105,7 +105,7 @@ def new_tasks(X: Any, task: Any, schema: Schema) -> list[int]:
                 "In a pipeline or a search, set task_column"
             )
         task = X[schema["task_column"]]
-    places = _core.match_words(names_of(_task_vector(task)), schema["tasks"])
+    places = _core.match_words(names_of(_task_vector(task)), schema["tasks"], reads_literally(schema))
     if unseen := places.count(-1):
         warn([f"{unseen} of the rows have no task seen in training, and get what all tasks have in common"])
     return places

@@ -53,17 +53,18 @@ nb::tuple encode_frame(const Rows& numbers, const std::vector<FrameColumn>& colu
   return nb::make_tuple(std::move(rows), to_python(to_value(schema)), report.warnings);
 }
 
-std::vector<std::int32_t> match_words(const Words& words, const Words& names) {
+std::vector<std::int32_t> match_words(const Words& words, const Words& names, bool literal) {
   const Cells cells = to_cells(words);
-  refuse_recoded({.source = "X", .later = true}, {.name = "task", .role = Role::task}, cells, names);
-  return match_cells(cells, NameIndex(names));
+  if (!literal)
+    refuse_recoded({.source = "X", .later = true}, {.name = "task", .role = Role::task}, cells, names);
+  return match_cells(cells, NameIndex(names), literal);
 }
 
 }  // namespace
 
 void bind_frames(nb::module_& module) {
   module.def("encode_frame", encode_frame, "numbers"_a, "columns"_a, "schema"_a.none());
-  module.def("match_words", match_words, "words"_a, "names"_a, WithoutGil());
+  module.def("match_words", match_words, "words"_a, "names"_a, "literal"_a, WithoutGil());
 }
 
 }  // namespace ilsvm::python

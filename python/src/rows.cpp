@@ -17,40 +17,22 @@ using FlatArray = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cp
 
 constexpr Index kBlockRows = 256;
 
-/// The least and greatest value of a column so far.
-struct Extremes {
-  double least = std::numeric_limits<double>::infinity();
-  double most = -std::numeric_limits<double>::infinity();
-
-  /// Once false, no further value can make it true.
-  bool may_need_origin() const { return most - least < std::abs(least); }
-  double origin() const {
-    OriginFinder finder;
-    finder.add(least);
-    finder.add(most);
-    return finder.origin();
-  }
-};
-
 /// Most data shows within a few rows that it needs none.
 std::vector<double> find_origins(const StridedArray<double>& array) {
   const auto values = array.view();
   const auto rows = static_cast<Index>(array.shape(0));
-  std::vector<Extremes> columns(array.shape(1));
+  std::vector<OriginFinder> columns(array.shape(1));
+  std::vector<bool> scattered(columns.size());
   for (Index number = 0; number < block_count(rows, kBlockRows); ++number) {
     const Range block = block_at(number, rows, kBlockRows);
     for (Index j = 0; j < std::ssize(columns); ++j) {
-      if (!columns[j].may_need_origin()) continue;
-      auto [least, most] = columns[j];
-      for (Index i = block.begin; i < block.end; ++i) {
-        least = std::min(least, values(i, j));
-        most = std::max(most, values(i, j));
-      }
-      columns[j] = {least, most};
+      if (scattered[j]) continue;
+      for (Index i = block.begin; i < block.end; ++i) columns[j].add(values(i, j));
+      scattered[j] = columns[j].scattered();
     }
   }
   std::vector<double> origins;
-  for (const Extremes& column : columns) origins.push_back(column.origin());
+  for (const OriginFinder& column : columns) origins.push_back(column.origin());
   return origins;
 }
 

@@ -95,19 +95,18 @@ Split read_split(const std::filesystem::path& path, const PublishedSplits& split
 /// The rows of several task files keep the schema that the first gave them.
 Schema decide_schema(Table& table, const DataSource& source, const Schema* settled, ReadReport& report,
                      RowSources& sources) {
+  if (settled != nullptr && source.task_files.empty()) {
+    adopt_schema(table, *settled);
+    return *settled;
+  }
   DataOptions options = source.options;
   if (settled != nullptr) options.problem = settled->problem;
   ReadReport remarks;
   Schema schema = infer_schema(table, options, remarks);
   std::ranges::copy(remarks.notes, std::back_inserter(report.notes));
   std::ranges::copy(remarks.warnings, std::back_inserter(report.warnings));
-  if (!source.task_files.empty()) return schema;
-  if (settled == nullptr) {
-    sources.set_inferred(std::move(remarks));
-    return schema;
-  }
-  adopt_schema(table, *settled);
-  return *settled;
+  if (source.task_files.empty()) sources.set_inferred(std::move(remarks));
+  return schema;
 }
 
 void read_files(const DataSource& source, const Schema* settled, LoadedData& data) {
@@ -116,15 +115,25 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   const auto test_sources = std::make_shared<RowSources>();
   data.train_sources = sources;
   data.test_sources = test_sources;
-  Table table =
-      read_recorded({options.train, options.train_labels, options, nullptr, Need::always, data.report}, data);
+  Table table = read_recorded({.path = options.train,
+                               .labels = options.train_labels,
+                               .options = options,
+                               .report = data.report,
+                               .settled = settled},
+                              data);
   check_tasks_are_named(table);
   data.train =
       encode_table(table, decide_schema(table, source, settled, data.report, *sources), true, data.report);
   if (table.sparse) warn_of_sparse_counters(data.train, data.report);
   const bool has_test_part = table.has_test_part;
   sources->add(std::move(table), data.train.schema);
-  if (!source.task_files.empty()) join_task_files(source.task_files, options, data, *sources);
+  if (!source.task_files.empty()) {
+    join_task_files(source.task_files, options, data, *sources);
+  } else if (settled == nullptr) {
+    std::vector<Index> rows(data.train.rows.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    data.train.schema.layout.ranges = sources->ranges_of(data.train, rows);
+  }
 
   DataOptions later = options;
   later.inputs.clear();  // the schema has the name, and lets x_test stand for x_train

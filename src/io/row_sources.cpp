@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "data/counters.hpp"
+#include "io/formats/table/column_ranges.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/reshape.hpp"
@@ -25,15 +26,8 @@ void find_origins_again(Table& table, const Schema& schema, const Rows& rows) {
   for (Field& field : table.fields) {
     if (!field.in_numbers()) continue;
     OriginFinder finder;
-    double first = std::nan("");
-    bool varies = false;
-    for (Index i = 0; i < rows.rows(); ++i) {
-      const double value = input_value(rows, i, inputs[field.place]) + field.origin;
-      finder.add(value);
-      if (std::isnan(first)) first = value;
-      varies = varies || value == 0 || std::abs(value - first) > 0.01 * std::abs(first);
-      if (i == kTellingRows && varies && finder.origin() == 0) break;
-    }
+    for (Index i = 0; i < rows.rows() && !(i == kTellingRows && finder.scattered()); ++i)
+      finder.add(input_value(rows, i, inputs[field.place]) + field.origin);
     field.origin = finder.origin();
   }
 }
@@ -100,6 +94,22 @@ std::string RowSources::where(Index row) const {
   return "row " + std::to_string(row + 1);
 }
 
+std::vector<std::optional<ColumnRange>> RowSources::ranges_of(const Dataset& data,
+                                                              std::span<const Index> rows) const {
+  constexpr std::size_t kMostRows = 1000;
+  const Table& table = tables_.front();
+  if (table.sparse) return {};
+  const std::span<const Index> own = rows_within(rows, {0, table.rows});
+  // Of a very wide table, fewer.
+  const std::size_t most =
+      std::clamp<std::size_t>(kMostRows * kMostRows / table.fields.size(), 10, kMostRows);
+  std::vector<Index> sample(std::min(own.size(), most));
+  for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = own[i * own.size() / sample.size()];
+  Table part = select_cells(table, sample);
+  restore_numbers(part, data.schema, data.rows.select(sample));
+  return column_ranges(part);
+}
+
 std::optional<Schema> RowSources::schema_of(const Dataset& data, std::span<const Index> rows,
                                             ReadReport& report) const {
   if (!inferred_) return std::nullopt;
@@ -115,6 +125,7 @@ std::optional<Schema> RowSources::schema_of(const Dataset& data, std::span<const
   if (schema.inputs == 0 || schema.targets.empty() != data.schema.targets.empty()) return std::nullopt;
   if (!schema.layout.index_uses.empty())
     record_index_uses(inputs.rows(), schema.inputs, [&](Index i) { return inputs.row(i); }, schema.layout);
+  schema.layout.ranges = ranges_of(data, rows);
   replace_remarks(report.notes, inferred_->notes, remarks.notes);
   replace_remarks(report.warnings, inferred_->warnings, remarks.warnings);
   return schema;

@@ -30,6 +30,8 @@ class RowSources {
   /// Splits the data set as though the held-out rows had been in a test file: the kept rows alone decide the
   /// columns, categories, origins, labels and tasks. `report`, that of the whole, is brought into line.
   SplitData split(const Dataset& data, const Split& split, ReadReport& report) const;
+  /// FileLayout::ranges for these rows of `data`, which are in order.
+  std::vector<std::optional<ColumnRange>> ranges_of(const Dataset& data, std::span<const Index> rows) const;
 
  private:
   std::optional<Schema> schema_of(const Dataset& data, std::span<const Index> rows, ReadReport& report) const;

@@ -26,10 +26,14 @@ void check_loss_suits(const Margin& margin) {
   const std::string loss = "model.loss '" + margin.settings().loss + "'";
   const bool for_regression = margin.loss().kind() == Loss::Kind::regression;
   if (for_regression && problem != Problem::regression) {
-    throw InputError(loss + " is for regression, but the targets are classes or labels");
+    throw InputError(loss +
+                     " is for regression, but the targets are classes or labels. If they are amounts, set "
+                     "data.problem=regression");
   }
   if (!for_regression && problem == Problem::regression) {
-    throw InputError(loss + " is for classes and labels, but the problem is regression");
+    throw InputError(loss +
+                     " is for classes and labels, but the problem is regression. If the targets are classes, "
+                     "set data.problem=multiclass");
   }
   if (margin.form() == Margin::Form::crammer_singer && margin.settings().loss != "hinge") {
     throw InputError("crammer-singer is a form of the hinge loss; with " + loss +

@@ -29,6 +29,31 @@ std::vector<Column> value_to_columns(const Value& list) {
   return columns;
 }
 
+using ColumnRanges = std::vector<std::optional<ColumnRange>>;
+
+/// For each column a list of five values, or an empty one.
+Value ranges_to_value(const ColumnRanges& ranges) {
+  Value list = Value::list();
+  for (const std::optional<ColumnRange>& range : ranges) {
+    list.append(range ? Value::list_of(std::vector<Value>{range->least, range->most, range->whole,
+                                                          range->rising, range->end_share})
+                      : Value::list());
+  }
+  return list;
+}
+
+ColumnRanges value_to_ranges(const Value& list) {
+  ColumnRanges ranges;
+  for (const Value& item : list.items()) {
+    std::optional<ColumnRange>& range = ranges.emplace_back();
+    const auto& values = item.items();
+    if (values.empty()) continue;
+    if (values.size() != 5) item.fail("the range of a column has five values");
+    range = {values[0].number(), values[1].number(), values[2].flag(), values[3].flag(), values[4].number()};
+  }
+  return ranges;
+}
+
 /// The names under which a schema's members are stored.
 std::vector<Key> schema_keys(Schema& schema) {
   constexpr Bounds kCount{.most = std::numeric_limits<std::int32_t>::max()};
@@ -53,7 +78,10 @@ std::vector<Key> schema_keys(Schema& schema) {
       {"layout.missing", &layout.missing},
       {"layout.inputs", &layout.inputs},
       {"layout.unquoted", &layout.unquoted},
-      {"layout.first_column", &layout.first_column},
+      {"layout.literal", &layout.literal},
+      {"layout.ranges",
+       Structured{.get = [&layout] { return ranges_to_value(layout.ranges); },
+                  .set = [&layout](const Value& list) { layout.ranges = value_to_ranges(list); }}},
       {"layout.index_uses", Structured{.get = [&layout] { return Value::list_of(layout.index_uses); },
                                        .set =
                                            [&layout](const Value& list) {
@@ -71,6 +99,10 @@ Value to_value(Schema schema) { return keys_to_value(schema_keys(schema)); }
 Schema to_schema(const Value& value) {
   Schema schema;
   set_stored_keys(schema_keys(schema), value);
+  // Model formats 1 and 2, in files and in pickles, stored a whole layout without this key.
+  if (const Value* layout = value.find("layout");
+      layout != nullptr && layout->find("format") != nullptr && layout->find("literal") == nullptr)
+    schema.layout.literal = true;
   Index width = 0;
   for (const Column& column : schema.columns) width += std::max<Index>(1, std::ssize(column.categories));
   if (!schema.columns.empty() && width != schema.inputs)

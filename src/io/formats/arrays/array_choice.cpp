@@ -98,7 +98,9 @@ std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request)
   if (!request.options.inputs.empty()) return arrays.exactly("data.inputs", request.options.inputs);
   std::vector<std::string> wanted = kInputArrays;
   if (request.schema != nullptr && !request.schema->layout.inputs.empty()) {
-    if (std::string twin = arrays.test_twin(request.schema->layout.inputs); !twin.empty()) return twin;
+    if (std::string twin = arrays.test_twin(request.schema->layout.inputs);
+        !twin.empty() && !request.literal())
+      return twin;
     wanted.insert(wanted.begin(), request.schema->layout.inputs);
   }
   const std::string found = request.schema != nullptr ? arrays.find(wanted, {"test", "", "train"})
@@ -179,7 +181,7 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
   const auto has_twin = [&](const std::string& name) { return !arrays.test_twin(name).empty(); };
   chosen.has_test_part = (ArrayName(chosen.inputs_name).part == "train" &&
                           !arrays.find({&chosen.inputs_name, 1}, {"test"}).empty()) ||
-                         (has_twin(chosen.inputs_name) && !chosen.sides.empty() &&
+                         (!request.literal() && has_twin(chosen.inputs_name) && !chosen.sides.empty() &&
                           std::ranges::all_of(chosen.sides, has_twin, &SideArray::name));
   const DataOptions& options = request.options;
   if (request.schema != nullptr) {

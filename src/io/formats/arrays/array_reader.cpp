@@ -6,6 +6,7 @@
 #include "io/formats/arrays/array_choice.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/number.hpp"
+#include "io/formats/table/column_ranges.hpp"
 #include "numeric/memory.hpp"
 
 namespace ilsvm {
@@ -191,6 +192,11 @@ class ArrayReader : public TableReader {
     const auto fields = std::span(table_.fields).first(table_.layout.columns.size());
     const MatrixView<const double> source{values.data(), rows, std::ssize(fields), std::ssize(fields)};
     if (request_.schema == nullptr && table_.rows == 0) find_origins(source);
+    if (request_.schema != nullptr && table_.earlier_rows + table_.rows == 0) {
+      refuse_shifted_columns(table_, *request_.schema, rows, [&](Index row, Index j, Cells& column) {
+        if (!std::isnan(source(row, j))) column.add(source(row, j));
+      });
+    }
     std::vector<Index> columns(table_.width);
     std::vector<double> origins(table_.width);
     for (Index j = 0; j < source.cols; ++j) {

@@ -29,7 +29,8 @@ std::vector<const Field*> label_fields(const Table& table, const Schema* schema)
   return named;
 }
 
-std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::filesystem::path& path) {
+std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::filesystem::path& path,
+                                        const OtherColumnCheck& check) {
   const DataOptions& given = request.options;
   DataOptions options{.target = {"*"},
                       .format = Format::csv,
@@ -48,6 +49,9 @@ std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::f
   const Table table =
       read_table({path, {}, options, nullptr, Need::always, request.report, nullptr, /*blank_rows=*/true});
   const std::vector<const Field*> fields = label_fields(table, request.schema);
+  for (const Field& field : table.fields) {
+    if (check && field.role != Role::skipped && std::ranges::count(fields, &field) == 0) check(table, field);
+  }
   std::vector<SideArray> sides;
   for (const Field* field : fields) {
     Array column{.name = path.string(), .shape = {table.rows}, .element = {'U'}};
@@ -67,11 +71,11 @@ bool needs_targets(const ReadRequest& request) {
 }
 
 std::vector<SideArray> open_labels(const ReadRequest& request, const std::filesystem::path& path,
-                                   Format format) {
+                                   Format format, const OtherColumnCheck& check) {
   request.report.side_files.push_back(path);
   request.report.used_keys.insert(request.schema == nullptr ? "data.train_labels" : "data.test_labels");
   format = format_of_name(path).value_or(path.extension() == ".txt" ? Format::csv : format);
-  if (!is_array_format(format)) return read_text_labels(request, path);
+  if (!is_array_format(format)) return read_text_labels(request, path, check);
   std::vector<SideArray> sides;
   sides.push_back({Role::target, "label", open_single_array(path, format)});
   return sides;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,11 +17,14 @@ struct SideArray {
   Array array;
 };
 
+using OtherColumnCheck = std::function<void(const Table&, const Field&)>;
+
 bool needs_targets(const ReadRequest& request);
 
 /// The targets in a file of labels, which is CSV or holds an array. `format` serves a name that says nothing.
+/// `check` sees each other column of a CSV file.
 std::vector<SideArray> open_labels(const ReadRequest& request, const std::filesystem::path& path,
-                                   Format format);
+                                   Format format, const OtherColumnCheck& check = {});
 
 /// Adds a field for each of their columns, after those of the inputs.
 void add_side_fields(Table& table, std::span<const SideArray> sides);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/formats/number.hpp"
+#include "io/formats/table/column_ranges.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "numeric/memory.hpp"
 
@@ -57,6 +58,13 @@ TableEncoder::TableEncoder(const Schema& schema, ReadReport& report)
   }
 }
 
+std::vector<std::int32_t> TableEncoder::match(const Table& table, const Field& field, const Cells& cells,
+                                              std::span<const std::string> names,
+                                              const NameIndex& index) const {
+  if (!schema_.layout.literal) refuse_recoded(table, field, cells, names);
+  return match_cells(cells, index, schema_.layout.literal);
+}
+
 std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& table) {
   std::vector<CellColumn> columns;
   double entries = 0;
@@ -73,10 +81,10 @@ std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& ta
           refuse_unfit_number(table.where(i), field.name, cells.number(i));
       }
     } else {
-      refuse_recoded(table, field, cells, encoded.column.categories);
-      encoded.category = match_cells(cells, categories_.at(field.place));
+      encoded.category = match(table, field, cells, encoded.column.categories, categories_.at(field.place));
       const Index unseen = std::ranges::count(encoded.category, NameIndex::kAbsent) - missing;
       if (unseen > 0) unseen_categories_[field.name] += unseen;
+      if (unseen < cells.present()) columns_with_seen_.insert(field.name);
     }
     columns.push_back(std::move(encoded));
   }
@@ -85,6 +93,7 @@ std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& ta
 }
 
 Rows TableEncoder::inputs(Table& table) {
+  if (table.later && table.earlier_rows == 0) refuse_renumbered_inputs(table, schema_);
   missing_inputs_ +=
       count_missing(table.sparse ? std::span<const float>(table.sparse->values)
                                  : std::span<const float>(table.dense.data(), table.dense.size()));
@@ -146,8 +155,12 @@ void TableEncoder::finish(const std::string& source, bool training) {
   }
   for (const auto& [column, count] : training ? decltype(unseen_categories_){} : unseen_categories_) {
     report_.unseen_categories += count;
-    warn(fmt::format("{} of column {} with an unseen category, read as none of the known ones",
-                     counted(count, "cell"), in_quotes(column)));
+    warn(fmt::format("{} of column {} with an unseen category, read as none of the known ones{}",
+                     counted(count, "cell"), in_quotes(column),
+                     columns_with_seen_.contains(column)
+                         ? ""
+                         : ". Every value of the column is unseen, so it tells the model nothing; if they "
+                           "are the training values under other names, write them as in training"));
   }
   if (unseen_class_rows_ > 0) {
     warn(fmt::format("{} with a class unseen in training ({}), counted as wrong",

@@ -63,8 +63,7 @@ std::vector<float> row_weights(const Table& table) {
 
 void TableEncoder::encode_classes(const Table& table, const Field& field, Targets& targets) {
   const Cells& cells = table.cells[field.slot];
-  refuse_recoded(table, field, cells, schema_.classes);
-  const std::vector<std::int32_t> places = match_cells(cells, answers_);
+  const std::vector<std::int32_t> places = match(table, field, cells, schema_.classes, answers_);
   std::vector<std::string>& unseen = report_.unseen_classes;
   for (Index i = 0; i < table.rows; ++i) {
     if (cells.missing(i)) continue;
@@ -88,7 +87,7 @@ void TableEncoder::encode_label_lists(const Table& table, const Field& field, Ta
   for (const Level& list : table.later ? cells.levels() : std::vector<Level>()) {
     for (const Level& label : listed_labels(list)) labels.add(label.text);
   }
-  refuse_recoded(table, field, labels, schema_.targets);
+  if (!schema_.layout.literal) refuse_recoded(table, field, labels, schema_.targets);
   std::ranges::fill(targets.values.flat(), 0.0);
   for (Index i = 0; i < table.rows; ++i) {
     if (cells.missing(i)) continue;
@@ -105,8 +104,7 @@ void TableEncoder::encode_label_lists(const Table& table, const Field& field, Ta
 
 void TableEncoder::encode_tasks(const Table& table, const Field& field, Targets& targets) {
   static_assert(NameIndex::kAbsent == kUnseenTask);
-  refuse_recoded(table, field, table.cells[field.slot], schema_.tasks);
-  targets.task = match_cells(table.cells[field.slot], tasks_);
+  targets.task = match(table, field, table.cells[field.slot], schema_.tasks, tasks_);
   unseen_task_rows_ += std::ranges::count(targets.task, kUnseenTask);
 }
 

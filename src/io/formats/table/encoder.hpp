@@ -27,6 +27,9 @@ class TableEncoder {
   struct CellColumn;
 
   std::vector<CellColumn> cell_columns(const Table& table);
+  /// match_cells(), after refuse_recoded(). `index` is that of `names`.
+  std::vector<std::int32_t> match(const Table& table, const Field& field, const Cells& cells,
+                                  std::span<const std::string> names, const NameIndex& index) const;
   void encode_classes(const Table& table, const Field& field, Targets& targets);
   void encode_label_lists(const Table& table, const Field& field, Targets& targets);
   void encode_tasks(const Table& table, const Field& field, Targets& targets);
@@ -41,6 +44,7 @@ class TableEncoder {
   Index missing_inputs_ = 0;
   Index rows_without_answers_ = 0;
   std::map<std::string, Index> unseen_categories_;  // by column
+  std::set<std::string> columns_with_seen_;
   Index unseen_class_rows_ = 0;
   Index unseen_task_rows_ = 0;
   std::set<std::string> unseen_labels_;

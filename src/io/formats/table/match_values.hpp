@@ -11,10 +11,12 @@
 namespace ilsvm {
 
 /// Each row's place among `names`: NameIndex::kAbsent for a missing value and for one that is not there.
-std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names);
+/// `literal` is that of FileLayout.
+std::vector<std::int32_t> match_cells(const Cells& cells, const NameIndex& names, bool literal = false);
 
 /// Throws if a later file's column seems to hold the training values under other names: counted from another
-/// number, or respelled one and all. Read as unseen values, these would give wrong answers in every row.
+/// number, abbreviated or written out, or numbers for words. Read as unseen values, these would give wrong
+/// answers in every row.
 void refuse_recoded(const Table& table, const Field& field, const Cells& cells,
                     std::span<const std::string> names);
 

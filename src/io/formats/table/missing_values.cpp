@@ -9,28 +9,34 @@
 namespace ilsvm {
 namespace {
 
-/// As EU and APAC stand beside NA, and eu beside na; but not as M and F do, or YES and NO.
+/// As EU and APAC stand beside NA, and eu beside na; but not as M and F do, or YES and NO. Most of
+/// the other cells decide, so that no single one does.
 bool stands_among_codes(const Cells& cells, const std::string& mark) {
   const bool capitals = mark == "NA";
   const auto is_letter = [&](char c) { return capitals ? c >= 'A' && c <= 'Z' : c >= 'a' && c <= 'z'; };
   const auto is_code = [&](const Level& level) {
     return level.text.size() <= (capitals ? 5 : 2) && std::ranges::all_of(level.text, is_letter);
   };
-  const auto is_telling = [&](const Level& level) {
-    return level.text != mark && level.text.size() > 1 && !level.as_label();
-  };
-  return std::ranges::all_of(cells.levels(), is_code) && std::ranges::any_of(cells.levels(), is_telling);
+  Index lead_of_codes = 0;
+  for (const Level& level : cells.levels()) {
+    if (level.text == mark) continue;
+    lead_of_codes +=
+        is_code(level) && level.text.size() > 1 && !level.as_label() ? level.count : -level.count;
+  }
+  return lead_of_codes > 0;
 }
 
 }  // namespace
 
-MissingValues::MissingValues(std::span<const std::string> marks) {
+MissingValues::MissingValues(std::span<const std::string> marks, bool literal) {
   for (const std::string& mark : marks) {
     words_.push_back(mark);
     words_.push_back(folded(mark));
     longest_ = std::max({longest_, mark.size(), words_.back().size()});
     const std::optional<double> number = as_number(mark);
     if (!number || std::isnan(*number)) continue;
+    literal_numbers_ = literal;
+    if (literal) continue;
     numbers_.push_back(*number);
     // An array in single precision holds -99.9 rounded.
     if (!is_whole(*number) || std::abs(*number) > 1e15)

@@ -14,11 +14,14 @@ namespace ilsvm {
 /// What marks a missing value: an empty cell, a listed word, or any spelling of a listed number.
 class MissingValues {
  public:
-  explicit MissingValues(std::span<const std::string> marks = {});
+  /// With `literal`, a number is only a word, which matches as it is spelled.
+  explicit MissingValues(std::span<const std::string> marks = {}, bool literal = false);
 
   bool contains(std::string_view cell, char decimal = '.') const;
   bool contains(double number) const { return !numbers_.empty() && std::ranges::count(numbers_, number) > 0; }
   bool has_numbers() const { return !numbers_.empty(); }
+  /// Whether a cell must be seen as text before it is taken for a number.
+  bool has_literal_numbers() const { return literal_numbers_; }
 
   /// The same marks, for a column in which these are values.
   MissingValues except(std::span<const std::string> values) const;
@@ -29,6 +32,7 @@ class MissingValues {
   std::vector<double> numbers_;
   std::vector<std::string> values_;
   std::size_t longest_ = 0;
+  bool literal_numbers_ = false;
 };
 
 /// NA is also a code, as for North America or Namibia. Under the default marks, a training file is read with

@@ -94,9 +94,10 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
   const auto open = [&](Role role) { return table.fields_of(role).empty(); };
   if (open(Role::target)) {
     request.report.used_keys.insert("data.target");
+    const std::vector<std::string>& names =
+        options.target.empty() && request.settled != nullptr ? request.settled->targets : options.target;
     give_role(table,
-              options.target.empty() ? default_targets
-                                     : std::span<const Index>(finder.find("data.target", options.target)),
+              names.empty() ? default_targets : std::span<const Index>(finder.find("data.target", names)),
               Role::target);
   }
   for (const auto& [key, name, role] : {std::tuple("data.task", options.task, Role::task),

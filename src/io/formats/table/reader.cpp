@@ -11,14 +11,14 @@ std::vector<std::string> missing_marks(const ReadRequest& request, bool csv) {
     const FileLayout& trained = request.schema->layout;
     if (trained.format == "csv" || !trained.missing.empty()) marks = trained.missing;
   }
-  if (marks == usual && !csv) marks.clear();
+  if ((marks == usual || request.literal()) && !csv) marks.clear();
   return marks;
 }
 
 TableReader::TableReader(const ReadRequest& request, bool csv) : request_(request) {
   table_.source = request.path.string();
   table_.layout.missing = missing_marks(request, csv);
-  missing_ = MissingValues(table_.layout.missing);
+  missing_ = MissingValues(table_.layout.missing, request.literal());
   const bool libsvm = request.schema != nullptr && request.schema->layout.format == "libsvm";
   missing_inputs_ = libsvm ? missing_.except_zero() : missing_;
   if (missing_.has_numbers()) request.report.used_keys.insert("data.missing");

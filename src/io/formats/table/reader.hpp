@@ -24,6 +24,12 @@ struct ReadRequest {
       nullptr;  ///< receives the checksum of a plain text file, which is hashed as it is read
   /// Whether a blank row before the last is a row, as it must be where rows are matched by their order.
   bool blank_rows = false;
+  /// For a training file that is read again: the schema that it led to, which answers its questions.
+  const Schema* settled = nullptr;
+
+  /// The schema of the model that the file is read for, if there is one yet.
+  const Schema* model() const { return schema != nullptr ? schema : settled; }
+  bool literal() const { return model() != nullptr && model()->layout.literal; }
 };
 
 /// The marks of a missing value: the user's, or else those of the training file. The default ones are for

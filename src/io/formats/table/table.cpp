@@ -9,20 +9,67 @@
 #include "numeric/memory.hpp"
 
 namespace ilsvm {
+namespace {
+
+constexpr double kBlurredSpread = 1e-3;
+
+/// Differences at the rounding of a double are noise, and so are tiny ones at the rounding of a float. Left
+/// as they are, they make a constant column.
+bool is_rounding_noise(double range, double size) {
+  return range <= 1e-14 * size || (range < 1e-6 * size && range < 1e-4);
+}
+
+double value_of_rank(std::vector<double> values, std::size_t rank) {
+  std::ranges::nth_element(values, values.begin() + static_cast<Index>(rank));
+  return values[rank];
+}
+
+}  // namespace
 
 void OriginFinder::add(double value) {
+  constexpr std::size_t kMostSampled = 128;
   if (!std::isfinite(value)) return;
   least_ = std::min(least_, value);
   most_ = std::max(most_, value);
+  if ((count_++ & (stride_ - 1)) != 0) return;
+  if (sample_.size() == kMostSampled) {
+    for (std::size_t i = 0; i < kMostSampled / 2; ++i) sample_[i] = sample_[2 * i];
+    sample_.resize(kMostSampled / 2);
+    stride_ *= 2;
+  }
+  sample_.push_back(value);
+}
+
+bool OriginFinder::scattered() const {
+  std::size_t far = 0;
+  for (std::size_t i = 1; i < sample_.size(); ++i)
+    far += std::abs(sample_[i] - sample_[i - 1]) >= kBlurredSpread * std::abs(sample_[i]) ? 1 : 0;
+  return 2 * far > sample_.size();
 }
 
 double OriginFinder::origin() const {
-  // Differences at the rounding of a double are noise, and so are tiny ones at the rounding of a float. Left
-  // as they are, they make a constant column.
-  const double range = most_ - least_;
-  const double spread = range / std::abs(least_);
-  const bool noise = spread <= 1e-14 || (spread < 1e-6 && range < 1e-4);
-  return !noise && spread < 1e-3 ? least_ : 0;
+  if (sample_.empty() || scattered()) return 0;
+  const std::size_t count = sample_.size();
+  const double median = value_of_rank(sample_, count / 2);
+  const double size = std::abs(median);
+  std::vector<double> distances;
+  for (const double value : sample_) distances.push_back(std::abs(value - median));
+  const double usual = value_of_rank(std::move(distances), count - 1 - count / 5);
+  if (usual >= kBlurredSpread * size) return 0;
+
+  // The range of the values that are not wild.
+  const double reach = std::min(kBlurredSpread * size, is_rounding_noise(usual, size) ? size : 100 * usual);
+  double least = median;
+  double most = median;
+  const auto include = [&](double value) {
+    if (std::abs(value - median) > reach) return;
+    least = std::min(least, value);
+    most = std::max(most, value);
+  };
+  std::ranges::for_each(sample_, include);
+  include(least_);
+  include(most_);
+  return !is_rounding_noise(most - least, size) && most - least < kBlurredSpread * size ? least : 0;
 }
 
 void FloatBuffer::resize(Index size) {

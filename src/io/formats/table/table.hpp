@@ -45,16 +45,22 @@ struct Field {
   bool in_cells() const { return role != Role::skipped && !in_numbers(); }
 };
 
-/// Gathers the range of a column's values, to choose Column::origin.
+/// Gathers the extremes and an even sample of a column's values, to choose Column::origin.
 class OriginFinder {
  public:
   void add(double value);
-  /// Not 0 where the values lie so close together, for their size, that single precision would blur them.
+  /// Not 0 where all but a few values lie so close together, for their size, that single precision would blur
+  /// them. The few do not move it.
   double origin() const;
+  /// Whether most values so far lie far from the one before, for their size, so that they need no origin.
+  bool scattered() const;
 
  private:
   double least_ = std::numeric_limits<double>::infinity();
   double most_ = -std::numeric_limits<double>::infinity();
+  std::vector<double> sample_;  // every stride_-th value
+  Index stride_ = 1;            // a power of 2
+  Index count_ = 0;
 };
 
 /// Floats that grow through realloc, which remaps large blocks, so that growing never holds two copies.

@@ -52,8 +52,8 @@ class ArffReader : public TextReader {
     plan_fields(table_, request, labels.attributes);
     for (Field& field : table_.fields) {
       if (field.role == Role::target && !field.declared.empty()) field.kind = Kind::category;
-      if (request.schema == nullptr ||
-          std::ranges::count(known_values(*request.schema, field), kEmptyNominal) > 0)
+      if (!request.literal() && (request.schema == nullptr ||
+                                 std::ranges::count(known_values(*request.schema, field), kEmptyNominal) > 0))
         std::ranges::replace(field.declared, std::string(), std::string(kEmptyNominal));
     }
     request.report.used_keys.insert("data.missing");

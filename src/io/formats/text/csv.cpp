@@ -5,6 +5,7 @@
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/side_arrays.hpp"
 #include "io/formats/names.hpp"
+#include "io/formats/table/column_ranges.hpp"
 #include "io/formats/text/csv_cursor.hpp"
 #include "io/formats/text/csv_dialect.hpp"
 #include "io/formats/text/text_reader.hpp"
@@ -19,6 +20,18 @@ std::string repeatable_header(std::string_view text, const CsvRecord& header) {
   line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
   const bool distinct = header.cells.size() > 1 && std::ranges::none_of(header.cells, is_number);
   return std::string(distinct && line.find('\n') == std::string_view::npos ? line : "");
+}
+
+/// Whether a table has a value in this place, and the text is no spelling of it.
+bool cell_differs(const Table& table, const Field& field, Index row, std::string_view text, char decimal) {
+  const double number = as_number(text, decimal).value_or(kMissingNumber);
+  if (field.in_numbers()) {
+    const float value = table.numbers(row).values[field.slot];
+    return !std::isnan(value) &&
+           (overflows_float(number - field.origin) || value != static_cast<float>(number - field.origin));
+  }
+  const Cells& cells = table.cells[field.slot];
+  return !cells.missing(row) && cells.number(row) != number && match_key(cells.text(row)) != match_key(text);
 }
 
 class CsvReader : public TextReader {
@@ -39,7 +52,6 @@ class CsvReader : public TextReader {
     table_.layout.numbered = start.names.empty();
     table_.layout.decimal_comma = decimal_ == ',';
     table_.layout.unquoted = syntax_.quote == CsvSyntax::kNoQuote;
-    table_.layout.first_column = first_column_style(first_rows, missing_, decimal_);
 
     for (const std::string& name :
          start.names.empty() ? numbered_names(static_cast<Index>(sample.width)) : start.names) {
@@ -47,12 +59,23 @@ class CsvReader : public TextReader {
     }
     width_ = table_.fields.size();
     if (request.schema == nullptr) survey(first_rows);
-    if (!request.labels.empty() && needs_targets(request))
-      labels_ = open_labels(request, request.labels, Format::csv);
+    if (!request.labels.empty() && needs_targets(request)) {
+      labels_ =
+          open_labels(request, request.labels, Format::csv, [&](const Table& labels, const Field& other) {
+            refuse_unpaired_rows(text, sample, start, labels, other);
+          });
+    }
     add_side_fields(table_, labels_);
     joined_cells_ = table_.fields.size() - width_;
     plan_fields(table_, request);
-    if (request.schema != nullptr) refuse_shifted_columns(first_rows, table_, missing_, *request.schema);
+    if (request.schema != nullptr) {
+      refuse_shifted_columns(table_, *request.schema, std::ssize(first_rows),
+                             [&](Index row, Index j, Cells& column) {
+                               const std::vector<std::string_view>& cells = first_rows[row].cells;
+                               if (j < std::ssize(cells) && !missing_.contains(cells[j], decimal_))
+                                 column.add(cells[j], decimal_);
+                             });
+    }
     choose_missing_cells();
     source_.skip(start.first_row > 0 ? sample.records[start.first_row - 1].end : 0);
   }
@@ -67,17 +90,41 @@ class CsvReader : public TextReader {
 
  private:
   bool settles_code_marks() const {
-    return request_.schema == nullptr && request_.options.missing == DataOptions().missing;
+    return request_.schema == nullptr && !request_.literal() &&
+           request_.options.missing == DataOptions().missing;
   }
 
   /// What was a value in training is one in every later file.
   void choose_missing_cells() {
     for (const Field& field : std::span(table_.fields).first(width_)) {
       if (!field.in_cells()) continue;
-      missing_cells_.push_back(request_.schema != nullptr
+      missing_cells_.push_back(request_.schema != nullptr && !request_.literal()
                                    ? missing_.except(known_values(*request_.schema, field))
                                : settles_code_marks() ? missing_.except(kCodeMarks)
                                                       : missing_);
+    }
+  }
+
+  /// A column that the file of labels shares with this one, such as an id, must agree in the sampled rows.
+  void refuse_unpaired_rows(std::string_view text, const CsvSample& sample, const CsvStart& start,
+                            const Table& labels, const Field& field) const {
+    const Index j = labels.layout.numbered ? NameIndex::kAbsent : NameIndex(start.names).find(field.name);
+    if (j == NameIndex::kAbsent) return;
+    Index row = 0;
+    for (std::size_t r = start.first_row; r < sample.records.size() && row < labels.rows; ++r) {
+      const CsvRecord& record = sample.records[r];
+      const std::size_t gap = sample.records[r - 1].end;
+      // The sample lacks a row of empty cells, and so is out of step below one.
+      if (text.substr(gap, record.begin - gap).find(syntax_.delimiter) != std::string_view::npos) return;
+      if (record.cells == sample.records[start.first_row - 1].cells) continue;
+      const std::string_view cell = j < std::ssize(record.cells) ? record.cells[j] : "";
+      if (!missing_.contains(cell, decimal_) && cell_differs(labels, field, row, cell, decimal_)) {
+        throw InputError(fmt::format(
+            "{}: column {} is {}, but not at {}. Targets go with rows by their order: sort both files alike "
+            "or, if the two columns are unrelated, rename one",
+            where(record.line), in_quotes(field.name), in_quotes(cell), labels.where(row)));
+      }
+      ++row;
     }
   }
 
@@ -129,7 +176,7 @@ class CsvReader : public TextReader {
   [[gnu::flatten]] void parse_record(CsvCursor& cursor, std::span<float> numbers,
                                      std::span<std::string_view> cells) const {
     const Index line = cursor.line();
-    const bool bare_numbers = decimal_ != syntax_.delimiter;
+    const bool bare_numbers = decimal_ != syntax_.delimiter && !missing_.has_literal_numbers();
     std::size_t count = 0;
     bool more = true;
     for (const Field& field : std::span(table_.fields).first(width_)) {

@@ -109,7 +109,8 @@ char find_quote(std::string_view text, const ReadRequest& request) {
   if (request.options.quote) return kQuotes[static_cast<std::size_t>(*request.options.quote)];
   const Schema* schema = request.schema;
   if (schema != nullptr && schema->layout.unquoted) return CsvSyntax::kNoQuote;
-  if (text.find('\'') == std::string_view::npos || (schema != nullptr && has_names_in_single_quotes(*schema)))
+  if (request.literal() || text.find('\'') == std::string_view::npos ||
+      (schema != nullptr && has_names_in_single_quotes(*schema)))
     return '"';
   const CsvSample sample = split_sample(text, {choose_delimiter(text, '\'', request), '\''},
                                         kRecordsForQuotes, request.path.string());

@@ -45,12 +45,4 @@ struct CsvStart {
 /// Finds the header, if there is one, below any title.
 CsvStart find_csv_start(const CsvSample& sample, const MissingValues& missing, const ReadRequest& request);
 
-/// What the first column of the rows holds, as FileLayout::first_column has it.
-std::string first_column_style(std::span<const CsvRecord> rows, const MissingValues& missing, char decimal);
-
-/// For a later file whose columns match by position: throws if the rows show that they are shifted, as by an
-/// index in front of the inputs where the training file had a target behind them.
-void refuse_shifted_columns(std::span<const CsvRecord> rows, const Table& table, const MissingValues& missing,
-                            const Schema& schema);
-
 }  // namespace ilsvm

@@ -51,7 +51,9 @@ class HeaderFinder {
 
   /// The header's place among the records.
   std::optional<std::size_t> header() const {
-    if (request_.options.header == false) return std::nullopt;
+    if (request_.options.header == false ||
+        (request_.settled != nullptr && request_.settled->layout.numbered))
+      return std::nullopt;
     std::optional<std::size_t> first_full;
     for (std::size_t r = 0; r < std::min(records_.size(), kMostTitleRecords); ++r) {
       const bool only_input =
@@ -198,7 +200,7 @@ class HeaderFinder {
   }
 
   bool repeats_training_header(std::size_t r) const {
-    const Schema* schema = request_.schema;
+    const Schema* schema = request_.model();
     return schema != nullptr && !schema->layout.numbered &&
            std::ranges::equal(records_[r].cells, schema->layout.columns);
   }
@@ -235,7 +237,7 @@ class HeaderFinder {
   /// Words above columns of numbers; or, in a table of words, words that do not recur below.
   bool looks_like_header(std::size_t r) const {
     if (counts_columns(r) || repeats_training_header(r)) return true;
-    if (stands_out_as_steps(r))
+    if (request_.settled == nullptr && stands_out_as_steps(r))
       refuse_doubtful_header(r, "rises in even steps, as years do, unlike the rows below");
     const auto& cells = records_[r].cells;
     const std::size_t shift = cells.size() + 1 == width_ ? 1 : 0;

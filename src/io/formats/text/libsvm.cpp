@@ -55,12 +55,8 @@ class LibsvmReader : public TextReader {
   void read_preamble() {
     const std::string_view text = source_.peek();
     const std::string_view first_line = text.substr(0, text.find('\n'));
-    const Schema* schema = request_.schema;
-    // A model that recorded no use of its indices was trained without regard to the comment.
-    const bool heeds_comment =
-        schema == nullptr || schema->layout.format != "libsvm" || !schema->layout.index_uses.empty();
     stated_first_ = request_.options.first_index;
-    if (!stated_first_ && heeds_comment) stated_first_ = commented_first_index(text);
+    if (!stated_first_ && !request_.literal()) stated_first_ = commented_first_index(text);
     empty_lines_are_rows_ = request_.blank_rows && !has_label_lists() && !first_line.starts_with('#') &&
                             first_token(unpadded(first_line)).find(':') != std::string_view::npos;
     stated_rows_ = counted_rows(first_line);

@@ -69,14 +69,21 @@ bool counts_otherwise(const SparseMatrix& rows, Index first_index, const Schema&
   if (uses[0] > 0) return false;  // proof, which needs no odds
   const auto count = static_cast<double>(rows.offsets.size() - 1);
   double log_odds = 0;
+  double at_ends = 0;
   for (Index k = 0; k <= first_indices; ++k) {
     const Index index = k < first_indices ? k : schema.inputs;
     const std::optional<double> own = trained_share(schema, index - first_index);
     const std::optional<double> other = trained_share(schema, index - (1 - first_index));
-    if (own && other)
-      log_odds += uses[k] * std::log(*other / *own) + (count - uses[k]) * std::log((1 - *other) / (1 - *own));
+    if (!own || !other) continue;
+    const double term =
+        uses[k] * std::log(*other / *own) + (count - uses[k]) * std::log((1 - *other) / (1 - *own));
+    log_odds += term;
+    if (k == 0 || k == first_indices) at_ends += term;
   }
-  return log_odds > std::log(kLeastOdds);
+  // Where the file ends just one past the last input, chance among the others must not outvote the two ends.
+  const bool one_past =
+      first_index == 0 && uses.back() > 0 && std::ranges::max(rows.columns) == schema.inputs;
+  return log_odds > std::log(kLeastOdds) || (one_past && at_ends > std::log(kLeastOdds));
 }
 
 }  // namespace ilsvm

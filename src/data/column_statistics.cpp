@@ -103,6 +103,7 @@ std::vector<ColumnStatistics> column_statistics(const Rows& rows) {
   std::vector<ColumnStatistics> columns(rows.cols());
   for (Index d = 0; d < rows.cols(); ++d) {
     const auto present = static_cast<double>(rows.rows() - moments.missing[d]);
+    columns[d].missing = moments.missing[d];
     if (present == 0) continue;
     if (!std::isfinite(moments.squares[d]))
       throw InputError(fmt::format("input {} holds an infinite value", d + 1));

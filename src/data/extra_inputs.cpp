@@ -38,7 +38,7 @@ ExtraInputs::ExtraInputs(const Rows& training, const std::vector<ColumnStatistic
   if (std::ranges::any_of(columns, &ColumnStatistics::missing)) gaps = gaps_by_column(training);
   std::set<std::vector<Index>> seen;  // the indicators of one category share their gaps
   for (std::int32_t d = 0; d < std::ssize(columns); ++d) {
-    if (columns[d].missing > 0) {
+    if (columns[d].missing > 0 && columns[d].missing < training.rows()) {
       const auto [own, is_new] = seen.insert(std::move(gaps[d]));
       if (is_new && gaps_may_tell(*own, training.rows(), answers)) extras_.push_back({d});
     }

@@ -130,9 +130,14 @@ void mark_wild(std::vector<Outlier> outliers, const Bulk& bulk, Index column, st
 }  // namespace
 
 bool is_code(float value) {
-  const double next = std::floor(std::abs(static_cast<double>(value))) + 1;
-  if (!(next >= (value < 0 ? 100 : 1000) && next <= 1e7)) return false;
-  return std::pow(10.0, std::round(std::log10(next))) == next;
+  const float size = std::abs(value);
+  if (size < (value < 0 ? 99 : 999)) return false;
+  for (double next = 100; next <= 1e7; next *= 10) {
+    for (const double step : {1.0, 0.1, 0.01}) {
+      if (size == static_cast<float>(next - step) && size < next) return true;
+    }
+  }
+  return false;
 }
 
 void Tails::forget_real(const std::function<bool(Cell)>& surely_wild,

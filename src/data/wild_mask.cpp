@@ -4,6 +4,7 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kSpanEnds = 4;
+constexpr float kGrossError = 1000;  // in median distances from the median
 
 }  // namespace
 
@@ -12,7 +13,12 @@ WildMask::WildMask(const Tails& tails)
   constexpr float kLargest = std::numeric_limits<float>::max();
   for (Index i = 0; i < spans_.size(); ++i) spans_.data()[i] = i % 2 == 0 ? kLargest : -kLargest;
   for (const Cell& cell : tails.wild) {
-    float* span = &spans_(cell.column, cell.value > tails.columns[cell.column].median ? 2 : 0);
+    const Tail& tail = tails.columns[cell.column];
+    const bool high = cell.value > tail.median;
+    float* span = &spans_(cell.column, high ? 2 : 0);
+    // Beyond so gross an error there is nothing to extrapolate to.
+    if (std::abs(cell.value - tail.median) > kGrossError * tail.spread)
+      span[high ? 1 : 0] = high ? kLargest : -kLargest;
     span[0] = std::min(span[0], cell.value);
     span[1] = std::max(span[1], cell.value);
   }

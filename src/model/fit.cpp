@@ -78,6 +78,11 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   if (!prepared.preprocessor.sees_variation())
     progress.warn("no input varies among the training rows, so the model gives one answer to all rows");
   Model::Parts model = train(data, options, std::move(prepared), progress);
+  if (data.targets.problem == Problem::unsupervised && model.learned.features() == 0) {
+    progress.warn(
+        "the inputs look like Gaussian noise, so the model has no features; model.truncation with "
+        "model.prune=false would keep some");
+  }
   tune_decisions(data, model, progress.auxiliary_monitor());
   fix_constant_answers(data, options, model.learned.classifier,
                        [&](const std::string& text) { progress.warn(text); });

@@ -68,6 +68,12 @@ TEST_CASE("A code is wild in any share of a column, but not among values of its 
   CHECK(std::ranges::count(tails.wild, 1, &Cell::column) == 0);
 }
 
+TEST_CASE("Codes are written with nines alone") {
+  for (const float code : {-99.F, -99.9F, 999.F, -9999.99F, 999999.F, 9999999.F}) CHECK(is_code(code));
+  for (const float value : {99.F, -99.5F, 999.25F, 1000.F, 1e6F, 1e7F, std::nanf("")})
+    CHECK_FALSE(is_code(value));
+}
+
 TEST_CASE("A border pixel may be as bright as the others often are") {
   Matrix<float> table =
       drawn_columns(500, 30, [](Random& r) { return r.uniform() < 0.3 ? r.below(256) : 0; });

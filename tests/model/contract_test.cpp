@@ -39,6 +39,7 @@ Dataset awkward(const std::string& kind) {
       if (kind == "tiny" || kind == "huge") x(i, d) *= kind == "tiny" ? 1e-12F : 1e12F;
       if (kind == "constant" || (kind == "one constant" && d == 0)) x(i, d) = 3;
       if (kind == "duplicates") x(i, d) = x(i % 3, d);
+      if (kind == "one empty" && d == 0) x(i, d) = std::numeric_limits<float>::quiet_NaN();
       if (kind == "missing" && (i + d) % 7 == 0) x(i, d) = std::numeric_limits<float>::quiet_NaN();
     }
   }
@@ -118,8 +119,8 @@ TEST_CASE("A resumed fit gives the model of an uninterrupted one") {
 
 TEST_CASE("Awkward data gives finite scores, and a sound model where there is something to learn") {
   const Options options = without_pilots(GENERATE(from_range(every_learner())));
-  const std::string kind = GENERATE("tiny", "huge", "constant", "one constant", "duplicates", "missing",
-                                    "lone class", "two rows", "one row", "wide");
+  const std::string kind = GENERATE("tiny", "huge", "constant", "one constant", "one empty", "duplicates",
+                                    "missing", "lone class", "two rows", "one row", "wide");
   CAPTURE(kind, options.model.type, options.inference.method.value_or(Method::mean_field));
   const Dataset data = awkward(kind);
   const Fit fitted = fit(data, options);

@@ -197,9 +197,10 @@ TEST_CASE("Typos in one target of fifty, or a code in one of eight, do not spoil
   CHECK(sheet.test_score(options) > 0.96);
 }
 
-TEST_CASE("A code in a later row is missing, though training had none") {
+TEST_CASE("A code in a later row is missing, and so is a value beyond a gross error of the training rows") {
   Sheet sheet(3, Problem::regression, 0);
-  sheet.x(kTrainingRows + 5, 0) = GENERATE(999999.F, -999.F);
+  const float later = sheet.x(kTrainingRows + 5, 0) = GENERATE(999999.F, -999.F, 87654.F);
+  if (later == 87654) sheet.x(5, 0) = 23456;
   CHECK(sheet.test_score({.model = {.type = GENERATE(ModelType::svm, ModelType::ilsvm)}}) > 0.96);
 }
 
@@ -265,6 +266,8 @@ TEST_CASE("Without labels the defaults find the planted features, within any tru
   CHECK(features({.truncation = 20}) == 4);
   CHECK(features({.truncation = 3}) == 3);
   CHECK(features({.truncation = 20, .prune = false}) == 20);
+  const auto of_noise = test::warnings_of({.rows = Rows(test::normal_matrix(200, 5, seed))}, {});
+  CHECK_THAT(of_noise.at(0), ContainsSubstring("has no features"));
   x(3, 3) = 999999;
   for (Index i = 0; i < x.rows(); ++i) x(i, 1) *= 1000;
   CHECK(features({}) == 4);

@@ -8,6 +8,7 @@ preprocess:
   axes: 64
 
 model:
+  prune: false           # exactly model.truncation features
   alpha: 10
   truncation: 50
   append_inputs: false

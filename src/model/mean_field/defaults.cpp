@@ -4,6 +4,8 @@
 
 #include "ibp/search.hpp"
 #include "model/mean_field/row_inference.hpp"
+#include "model/svm_settings.hpp"
+#include "model/validation.hpp"
 #include "numeric/random.hpp"
 #include "svm/solver.hpp"
 
@@ -29,38 +31,35 @@ struct ProbeRows {
   Margin margin;
 };
 
-/// Compares classifiers by their loss on held-out rows of a small sample.
+/// Compares classifiers on held-out rows of a small sample.
 class Probe {
  public:
   Probe(ProbeRows kept, ProbeRows held_out, const Options& options)
       : kept_(std::move(kept)), held_out_(std::move(held_out)), options_(options) {}
 
-  double loss_of_constant() const { return loss(inputs_only(kept_, false), inputs_only(held_out_, false)); }
   /// Inputs outnumber features and overfit sooner, so they get a smaller C to choose as well.
-  double loss_of_inputs() const {
-    const Features kept = inputs_only(kept_, true);
-    const Features held_out = inputs_only(held_out_, true);
-    return std::min(loss(kept, held_out), loss(kept, held_out, 0.1));
+  double quality_of_inputs() const {
+    const Features kept = inputs_alone(kept_.inputs);
+    const Features held_out = inputs_alone(held_out_.inputs);
+    return std::max(quality(kept, held_out), quality(kept, held_out, 0.1));
   }
 
-  double loss_of_features() const {
+  double quality_of_features() const {
     FactorModel model(kept_.inputs, input_moments(kept_.inputs), {});
     search_features(model, {.most_features = 64, .effort = 0.01, .seed = options_.seed});
+    if (model.features() == 0) return -HUGE_VAL;
     const RowInference inference(model);
-    return loss({inference.apply_all(kept_.inputs)}, {inference.apply_all(held_out_.inputs)});
+    return quality({inference.apply_all(kept_.inputs)}, {inference.apply_all(held_out_.inputs)});
   }
 
  private:
-  static Features inputs_only(const ProbeRows& rows, bool with_inputs) {
-    return {{.rows = rows.inputs.rows()}, with_inputs ? &rows.inputs : nullptr};
-  }
-
-  double loss(const Features& kept, const Features& held_out, double factor = 1) const {
+  double quality(const Features& kept, const Features& held_out, double factor = 1) const {
     SvmSolver solver(kept_.margin, {.C = factor * default_cost(kept.rows(), kept.cols() - kept.latent.cols),
                                     .common_variance = *options_.model.common_variance,
                                     .seed = options_.seed});
     const Classifier classifier = solver.solve(kept, {.gap = 0.05, .passes = 20}).classifier;
-    return held_out_.margin.total(classifier.scores(held_out, held_out_.margin.targets().task));
+    const Targets& truth = held_out_.margin.targets();
+    return validation_quality(truth, classifier.scores(held_out, truth.task));
   }
 
   ProbeRows kept_;
@@ -68,22 +67,20 @@ class Probe {
   const Options& options_;
 };
 
-/// What binary features gain over a constant, as a share of what a linear classifier gains, on a sample. They
-/// describe only the part of X that is unlike Gaussian noise, which is a few bits of narrow inputs and little
-/// of sparse ones, so there the share is taken to be 0.
-double share_of_linear_gain(const Training& training, const Options& options, std::vector<Index> labelled) {
+/// Binary features describe only the part of X that is unlike Gaussian noise. That is a few bits of narrow
+/// inputs and little of sparse ones, and elsewhere it may miss what the labels depend on. So they stand alone
+/// only where a sample shows that they do as well as a linear classifier.
+bool features_suffice(const Training& training, const Options& options, std::vector<Index> labelled) {
   constexpr Index kLeastRows = 200;
   constexpr Index kMostRows = 2000;
   const Inputs& inputs = training.inputs;
-  if (inputs.sparse() || inputs.cols() < kManyInputs || std::ssize(labelled) < kLeastRows) return 0;
+  if (inputs.sparse() || inputs.cols() < kManyInputs || std::ssize(labelled) < kLeastRows) return false;
   Random(options.seed, "mean-field probe").shuffle(labelled);
   labelled.resize(std::min(std::ssize(labelled), kMostRows));
   const std::span<const Index> rows = labelled;
   const std::size_t held_out = rows.size() / 2;
   const Probe probe({training, rows.subspan(held_out)}, {training, rows.first(held_out)}, options);
-  const double constant = probe.loss_of_constant();
-  const double linear_gain = constant - probe.loss_of_inputs();
-  return linear_gain > 0 ? (constant - probe.loss_of_features()) / linear_gain : 0;
+  return probe.quality_of_features() >= probe.quality_of_inputs();
 }
 
 void choose_classifier(const Training& training, Options& options) {
@@ -92,10 +89,10 @@ void choose_classifier(const Training& training, Options& options) {
   ModelOptions& model = options.model;
   const bool decided =
       given.append_inputs && given.C && (*given.append_inputs || !given.truncation || given.prune);
-  const double share = decided || labelled.empty() ? 1 : share_of_linear_gain(training, options, labelled);
-  model.append_inputs = given.append_inputs.value_or(share < 1);
+  const bool suffice = decided || labelled.empty() || features_suffice(training, options, labelled);
+  model.append_inputs = given.append_inputs.value_or(!suffice);
   // The search knows nothing of labels, and could delete what the classifier has no other way to see.
-  model.prune = *model.append_inputs || share > 1.0 / 3;
+  model.prune = *model.append_inputs || suffice;
   const Index appended = *model.append_inputs ? training.inputs.cols() : 0;
   if (given.C) return;
   if (appended >= kManyInputs) {

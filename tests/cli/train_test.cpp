@@ -67,14 +67,14 @@ TEST_CASE("config.yaml gives the same model again, from any folder and on any nu
   CHECK(here.read("first/predictions.csv") == elsewhere.read("second/predictions.csv"));
 }
 
-TEST_CASE("no output depends on the locale or the time zone") {
+TEST_CASE("no output depends on the locale or the time zone", "[may-skip]") {
   const Scratch here;
   here.write("trees.csv", clusters_csv(30));
   const Words train = kTrainTrees + Words{"model.type=svm", "model.C=0.5", "--out"};
   // Few machines have this locale installed, and a missing one would change nothing.
   const std::string locales = here.path().string();
   if (std::system(("localedef -i de_DE -f ISO-8859-1 '" + locales + "/de_DE'").c_str()) != 0) {
-    WARN("skipped: localedef cannot build de_DE; Debian has its source in the package locales");
+    test::skip("localedef cannot build de_DE; Debian has its source in the package locales");
     return;
   }
   ilsvm_output(here, train + Words{"plain"});

@@ -105,9 +105,9 @@ TEST_CASE("a stored run's report can be made later, but not from other data") {
   CHECK_THAT(INPUT_ERROR(rewrite_run_report(f.out)), ContainsSubstring("data.csv has changed"));
 }
 
-TEST_CASE("reports load in a browser without errors, and names stay text") {
+TEST_CASE("reports load in a browser without errors, and names stay text", "[may-skip]") {
   if (std::system("command -v chromium >/dev/null") != 0) {
-    WARN("skipped: chromium is not installed");
+    test::skip("chromium is not installed");
     return;
   }
   const SweepFixture single(kQuickFeatures);

@@ -127,7 +127,7 @@ TEST_CASE_METHOD(Downloads,
   CHECK_REFUSED(load_data({.name = "enb"}), "is not the published file");
 }
 
-TEST_CASE("the catalogue's sets have their published sizes") {
+TEST_CASE("the catalogue's sets have their published sizes", "[may-skip]") {
   const ScopedVariable offline("ILSVM_OFFLINE", "1");
   const auto [name, sizes] =
       GENERATE(table<std::string, std::vector<Index>>({// training rows, test rows, inputs, targets, tasks
@@ -141,7 +141,7 @@ TEST_CASE("the catalogue's sets have their published sizes") {
                                                        {"school", {11472, 3890, 27, 1, 139}},
                                                        {"yeast", {1500, 917, 103, 14, 0}}}));
   if (locate_data_set(catalogue_entry(name)).empty()) {
-    WARN("skipped: " + name + " is not under $ILSVM_DATA");
+    test::skip(name + " is not under $ILSVM_DATA");
     return;
   }
   CAPTURE(name);

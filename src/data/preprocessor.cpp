@@ -98,9 +98,9 @@ Rows Preprocessor::raised_columns(const Rows& rows) const {
 }
 
 bool Preprocessor::is_wild(Index d, float value) const {
-  const bool far = !range_.least.empty() &&
-                   std::max(range_.least[d] - value, value - range_.most[d]) * scale_[d] > range_.far;
-  return wild_.masks(d, value, far);
+  if (range_.least.empty()) return wild_.masks(d, value, false);  // in training, before the range is known
+  const float excess = std::max(range_.least[d] - value, value - range_.most[d]) * scale_[d];
+  return excess > 0 && wild_.masks(d, value, excess > range_.far);
 }
 
 Rows Preprocessor::without_wild(const Rows& raised) const {

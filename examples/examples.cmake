@@ -3,9 +3,11 @@ add_library(ilsvm_public INTERFACE)
 target_include_directories(ilsvm_public INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ilsvm_public INTERFACE $<LINK_ONLY:ilsvm_core>)
 
-add_executable(custom_loss ${CMAKE_CURRENT_LIST_DIR}/custom_loss.cpp)
-target_link_libraries(custom_loss PRIVATE ilsvm_public)
-add_test(NAME example_custom_loss COMMAND custom_loss)
+foreach(part loss prior likelihood)
+  add_executable(custom_${part} ${CMAKE_CURRENT_LIST_DIR}/custom_${part}.cpp)
+  target_link_libraries(custom_${part} PRIVATE ilsvm_public)
+  add_test(NAME example_custom_${part} COMMAND custom_${part})
+endforeach()
 
 # Each problem of the tutorial must print a figure that docs/regbayes.md quotes.
 function(add_posterior_example name expected)

@@ -12,7 +12,7 @@ model:
   append_inputs: false
 inference:
   iterations: 2
-amortized:               # with all of these set, no pilot fits are run
+amortized:               # with all of these set, no trials are run
   rate: 1.5
   jitter: 0
   expected_loss: false

@@ -38,6 +38,9 @@ struct ClassWeights {
 /// costs[truth][answer], by class name. A wrong answer that is not listed costs 1.
 using CostMatrix = std::map<std::string, std::map<std::string, double>>;
 
+/// The settings of a prior or likelihood, by name.
+using Parameters = std::map<std::string, double>;
+
 struct ModelOptions {
   ModelType type = ModelType::ilsvm;
   std::optional<double> C;
@@ -55,6 +58,9 @@ struct ModelOptions {
   std::optional<Thresholds> thresholds;
   bool probabilities = false;
   std::optional<bool> prune;
+  std::string prior = "ibp";
+  std::optional<std::string> likelihood;
+  std::optional<Index> members;
 };
 
 struct InferenceOptions {
@@ -74,6 +80,8 @@ struct Options {
   MultiTaskOptions multi_task;
   Index seed = 0;
   std::optional<Index> threads;
+  Parameters prior = {};
+  Parameters likelihood = {};
 };
 
 }  // namespace ilsvm

@@ -25,6 +25,8 @@ AnyEstimator = TypeVar("AnyEstimator", bound="Estimator")
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     model_type: str | None = setting("model.type")
     method: str | None = setting("inference.method")
+    prior: str | None = setting("model.prior")
+    likelihood: str | None = setting("model.likelihood")
     alpha: float | Auto = setting("model.alpha")
     truncation: int | Auto = setting("model.truncation")
     scale: str | None = setting("preprocess.scale")
@@ -128,6 +130,7 @@ class SupervisedEstimator(Estimator):
     C: float | Auto = setting("model.C")
     beta: float | Auto = setting("model.beta")
     loss: str | None = setting("model.loss")
+    members: int | Auto = setting("model.members")
     task_column: str | None = None
     keep_columns: list[str | int] | None = None
 

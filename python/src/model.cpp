@@ -33,9 +33,9 @@ Options to_options(const std::vector<nb::dict>& trees) {
   Options options;
   const std::vector<Key> keys = option_keys(options);
   for (const auto& [name, value] : to_settings(trees)) {
-    const auto key = std::ranges::find(keys, name, &Key::name);
-    if (key == keys.end()) throw InputError(name + " is no setting of a fit; ilsvm.train runs whole configs");
-    key->set(value);
+    if (!has_key(keys, name))
+      throw InputError(name + " is no setting of a fit; ilsvm.train runs whole configs");
+    find_key(keys, name).set(value);
   }
   return options;
 }

@@ -1,8 +1,6 @@
 #include "data/principal_axes.hpp"
 
-#include <cmath>
-
-#include "numeric/kernels.hpp"
+#include "numeric/eigen.hpp"
 #include "numeric/linear_algebra.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -15,31 +13,21 @@ constexpr Index kSpareAxes = 16;  // they speed the convergence of the last want
 
 /// An orthonormal basis for the columns' span, by Gram-Schmidt run twice, which single precision needs.
 Matrix<float> orthonormal_basis(ConstView columns) {
-  Matrix<float> vectors(columns.cols, columns.rows);
-  transpose(columns, vectors);
+  Eigen::MatrixXf basis = mat(columns);
   Index rank = 0;
-  for (Index k = 0; k < vectors.rows(); ++k) {
-    const std::span<float> vector = vectors.row(k);
-    const double before = squared_norm(vector);
-    for (int pass = 0; pass < 2; ++pass) {
-      for (Index j = 0; j < rank; ++j) add_scaled(-dot(vectors.row(j), vector), vectors.row(j), vector);
-    }
-    const double after = squared_norm(vector);
-    if (after <= 1e-13 * before) continue;
-    const auto scale = static_cast<float>(1 / std::sqrt(after));
-    std::transform(vector.begin(), vector.end(), vectors.row(rank++).begin(),
-                   [=](float v) { return v * scale; });
+  for (Index k = 0; k < basis.cols(); ++k) {
+    Eigen::VectorXf v = basis.col(k);
+    const double before = v.cast<double>().norm();
+    for (int pass = 0; pass < 2; ++pass) v -= basis.leftCols(rank) * (basis.leftCols(rank).transpose() * v);
+    const double after = v.cast<double>().norm();
+    if (after > 3e-7 * before) basis.col(rank++) = v / static_cast<float>(after);
   }
-  Matrix<float> basis(columns.rows, rank);
-  transpose(vectors.view().row_block({0, rank}), basis);
-  return basis;
+  return to_matrix<float>(basis.leftCols(rank));
 }
 
 Matrix<float> leading_subspace(const Inputs& sample, Index size, Index seed, Index power_steps) {
   if (size >= sample.cols()) {
-    Matrix<float> identity(sample.cols(), sample.cols());
-    for (Index d = 0; d < sample.cols(); ++d) identity(d, d) = 1;
-    return identity;
+    return to_matrix<float>(Eigen::MatrixXf::Identity(sample.cols(), sample.cols()));
   }
   // Random mixtures of rows already lean towards the leading axes.
   Matrix<float> scores(sample.rows(), size);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <map>
 
 #include "data/equal_rows.hpp"
@@ -19,11 +18,6 @@
 
 namespace ilsvm {
 namespace {
-
-/// At their defaults these stay out of a run's identity, so that stored runs are still found finished.
-constexpr std::array<std::string_view, 6> kKeysAfterFirstFingerprints{
-    "data.keep",         "data.quote", "data.first_index", "preprocess.mask_wild",
-    "preprocess.expand", "model.prune"};
 
 /// Passes messages on, and keeps them for metrics.json.
 class MessageLog {
@@ -280,8 +274,8 @@ Value run_identity(const Config& config, const LoadedData& data) {
   Config copy = config;
   for (const Key& key : config_keys(copy)) {
     if (key.name == "threads" || key.name.starts_with("sweep.") || key.name.starts_with("report.")) continue;
-    if (std::ranges::count(kKeysAfterFirstFingerprints, key.name) > 0 && key.get() == Config().get(key.name))
-      continue;
+    // So that the runs of earlier releases are still found finished.
+    if (key.added_later && key.get() == Config().get(key.name)) continue;
     // The checksums stand for the folders, so that data may move.
     if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
     identity.set(key.name, key.get());

@@ -15,6 +15,7 @@
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 #include "options/suggest.hpp"
+#include "tuning/race.hpp"
 
 namespace ilsvm {
 namespace {
@@ -89,11 +90,17 @@ std::vector<Split> scorable_folds(const Config& config, const Targets& targets) 
   return splits;
 }
 
-Metrics fold_metrics(const Options& options, const Dataset& data, const Split& split,
-                     const Monitor& monitor) {
+double fold_score(const Options& options, const Dataset& data, const Split& split, const std::string& metric,
+                  const Monitor& monitor) {
   const Dataset held_out = data.select(split.held_out);
   const Model model = fit_before_test(data.select(split.kept), &held_out, options, monitor).model;
-  return assess(model, held_out.targets, finite_scores(model, held_out.rows, held_out.targets));
+  const auto score =
+      assess(model, held_out.targets, finite_scores(model, held_out.rows, held_out.targets)).find(metric);
+  if (score) return *score;
+  throw InputError(
+      fmt::format("select.metric '{}' is not defined on every fold; fewer select.folds would give each "
+                  "its share of a rare class",
+                  metric));
 }
 
 CellScore summarise_cell(std::vector<Setting> settings, std::span<const double> scores) {
@@ -128,7 +135,7 @@ void check_selection(const Config& config) {
   Options options;
   const std::vector<Key> keys = option_keys(options);
   for (const GridAxis& axis : config.select.grid.axes) {
-    if (std::ranges::count(keys, axis.key, &Key::name) > 0) continue;
+    if (has_key(keys, axis.key)) continue;
     axis.values.front().fail(fmt::format(
         "select.grid chooses among settings of the fit, and {} is not one; put it in sweep.grid", axis.key));
   }
@@ -144,27 +151,27 @@ Selection select_settings(const Config& config, const Dataset& train, const Moni
   ScoreBoard board(grid.cells(), selection.folds, monitor);
   const Monitor fold_monitor{.on_iteration = [&board](const ProgressEvent&) { return board.report(); }};
   const ThreadLimit limit(config.options.threads);
-  parallel_for(board.scores().size(), [&](Index item) {
-    const Index cell = item / selection.folds;
-    const Index fold = item % selection.folds;
-    if (!std::isnan(board.scores()(cell, fold))) return;
-    board.report();
-    Config candidate = config;
-    candidate.set(grid.settings(cell));
-    const Metrics metrics = fold_metrics(candidate.options, train, splits[fold], fold_monitor);
-    const auto score = metrics.find(selection.metric);
-    if (!score)
-      throw InputError(
-          fmt::format("select.metric '{}' is not defined on every fold; fewer select.folds would give each "
-                      "its share of a rare class",
-                      selection.metric));
-    board.record(cell, fold, *score);
-  });
-
+  const double sign = lower_is_better(selection.metric) ? -1 : 1;
+  std::vector<Candidate> candidates;
   for (Index cell = 0; cell < grid.cells(); ++cell) {
-    selection.cells.push_back(summarise_cell(grid.settings(cell), board.scores().row(cell)));
+    candidates.push_back(
+        {{}, [&, cell](Index fold) {
+           if (std::isnan(board.scores()(cell, fold))) {
+             board.report();
+             Config candidate = config;
+             candidate.set(grid.settings(cell));
+             board.record(cell, fold,
+                          fold_score(candidate.options, train, splits[fold], selection.metric, fold_monitor));
+           }
+           return Trial{{sign * board.scores()(cell, fold)}};
+         }});
   }
-  selection.best = best_cell(selection);
+  // The user asked for each cell's score, and for the best of them.
+  Race race(selection.folds, /*exhaustive=*/true);
+  race.run(candidates);
+  selection.best = race.leader();
+  for (Index cell = 0; cell < grid.cells(); ++cell)
+    selection.cells.push_back(summarise_cell(grid.settings(cell), board.scores().row(cell)));
   for (std::size_t a = 0; a < grid.axes.size(); ++a) {
     if (is_on_edge(grid.axes[a], selection.chosen()[a].value)) selection.edges.push_back(grid.axes[a].key);
   }

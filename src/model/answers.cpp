@@ -110,11 +110,11 @@ void shift_scores(std::span<const double> offsets, Classifier& classifier) {
   }
 }
 
-void fix_constant_answers(const Dataset& data, const Options& options, Classifier& classifier,
-                          const MessageSink& warn) {
-  const Problem problem = data.targets.problem;
+void fix_constant_answers(const Targets& targets, const Schema& schema, const Options& options,
+                          Classifier& classifier, const MessageSink& warn) {
+  const Problem problem = targets.problem;
   if (problem != Problem::multiclass && problem != Problem::multilabel) return;
-  const Matrix<Consensus> found = consensus_by_task(data.targets, classifier.tasks);
+  const Matrix<Consensus> found = consensus_by_task(targets, classifier.tasks);
   const bool independent = options.model.common_variance.value_or(0) == 0;
   std::vector<std::string> names;
   for (Index task = 0; task <= classifier.tasks; ++task) {
@@ -124,18 +124,18 @@ void fix_constant_answers(const Dataset& data, const Options& options, Classifie
       if (own.disputed) continue;
       const double answer = own.answer.value_or(0);
       const Index first = task * classifier.outputs;
-      if (problem == Problem::multilabel || data.targets.classes == 2) {
+      if (problem == Problem::multilabel || targets.classes == 2) {
         set_constant(classifier, first + j, answer > 0);
       } else {
         for (Index c = 0; c < classifier.outputs; ++c)
           set_constant(classifier, first + c, c == std::lround(answer));
       }
-      if (task == classifier.tasks) names.push_back(fmt::format("'{}'", data.schema.targets[j]));
+      if (task == classifier.tasks) names.push_back(fmt::format("'{}'", schema.targets[j]));
       if (all.disputed)
-        names.push_back(fmt::format("'{}' in task '{}'", data.schema.targets[j], data.schema.tasks[task]));
+        names.push_back(fmt::format("'{}' in task '{}'", schema.targets[j], schema.tasks[task]));
     }
   }
-  if (names.empty()) return;
+  if (names.empty() || !warn) return;
   const Index shown = std::min<Index>(std::ssize(names), 8);
   warn(fmt::format("the training rows show one class at most, so the answer is constant, for {}{}",
                    fmt::join(names.begin(), names.begin() + shown, ", "),

@@ -34,7 +34,7 @@ void shift_scores(std::span<const double> offsets, Classifier& classifier);
 
 /// Gives a constant answer, with a warning, to each label that has one class in training. So it does to such
 /// a task if tasks are independent; otherwise the task leans on what they share.
-void fix_constant_answers(const Dataset& data, const Options& options, Classifier& classifier,
-                          const MessageSink& warn);
+void fix_constant_answers(const Targets& targets, const Schema& schema, const Options& options,
+                          Classifier& classifier, const MessageSink& warn);
 
 }  // namespace ilsvm

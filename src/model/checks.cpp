@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "data/equal_rows.hpp"
-#include "ilsvm/error.hpp"
+#include "inference/learner.hpp"
+#include "likelihood/factors.hpp"
+#include "options/model_type.hpp"
 
 namespace ilsvm {
 namespace {
@@ -78,9 +80,14 @@ Dataset checked_dataset(Dataset data) {
 
 void check_combination(const Options& options, Problem problem) {
   const ModelOptions& model = options.model;
-  const bool multi_task = model.type == ModelType::mt_ilsvm || model.type == ModelType::mt_ibp_svm;
+  const bool multi_task = is_multi_task(model.type);
   if (multi_task && options.inference.method == Method::amortized) {
     throw InputError("inference.method: the multi-task models are fitted by mean-field alone");
+  }
+  prior_of(options);
+  if (!FactorSettings::of(options).likelihood->is_gaussian() && multi_task) {
+    throw InputError(fmt::format("model.likelihood: the multi-task models take gaussian alone, not {}",
+                                 *model.likelihood));
   }
   if (problem == Problem::unsupervised && model.type == ModelType::svm) {
     throw InputError("model.type: svm needs targets");

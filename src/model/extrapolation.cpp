@@ -13,20 +13,19 @@ constexpr float kTrendStep = 1;
 constexpr float kTrendReach = 4;
 
 /// `tamed` all lie further outside than `slack`.
-Matrix<float> outputs_outside(const Model::Parts& model, const Rows& tamed,
+Matrix<float> outputs_outside(const Model::Parts& model, const Member& member, const Rows& tamed,
                               std::span<const std::int32_t> task, float slack) {
   const Preprocessor& preprocessor = model.preprocessor;
   const auto moved_to = [&](float distance) {
     return preprocessor.finish(preprocessor.range().move_to(tamed, preprocessor.scale(), distance));
   };
-  const Learned& learned = model.learned;
   const Inputs held = moved_to(slack);
   const Inputs free = preprocessor.finish(tamed);
-  Matrix<float> outputs = learned_scores(learned, learned.curves() ? held : free, free, task);
+  Matrix<float> outputs = member.scores(member.curves() ? held : free, task, &free);
   if (model.schema.problem != Problem::regression) return outputs;
 
-  const Matrix<float> edge = learned.has_linear_terms() ? learned_scores(learned, held, task) : outputs;
-  const Matrix<float> inside = learned_scores(learned, moved_to(-kTrendStep), task);
+  const Matrix<float> edge = member.has_linear_terms() ? member.scores(held, task) : outputs;
+  const Matrix<float> inside = member.scores(moved_to(-kTrendStep), task);
   const std::vector<float> distances = preprocessor.range().distances(tamed, preprocessor.scale());
   for (Index i = 0; i < outputs.rows(); ++i) {
     for (Index j = 0; j < outputs.cols(); ++j) {
@@ -46,8 +45,6 @@ Matrix<float> extrapolated_outputs(const Model::Parts& model, const Rows& rows,
                                    std::span<const std::int32_t> task, std::vector<Index>* far) {
   const Preprocessor& preprocessor = model.preprocessor;
   const auto [tamed, distances, masked] = preprocessor.tame(rows);
-  Matrix<float> outputs = learned_scores(model.learned, preprocessor.finish(tamed), task);
-
   const float slack = model.schema.problem == Problem::regression ? 0 : preprocessor.range().far;
   std::vector<Index> outside;
   std::vector<std::int32_t> their_tasks;
@@ -58,10 +55,15 @@ Matrix<float> extrapolated_outputs(const Model::Parts& model, const Rows& rows,
     outside.push_back(i);
     if (!task.empty()) their_tasks.push_back(task[i]);
   }
-  if (outside.empty() || !(model.learned.curves() || preprocessor.adds_inputs())) return outputs;
-  const Matrix<float> theirs = outputs_outside(model, tamed.select(outside), their_tasks, slack);
-  for (Index i = 0; i < theirs.rows(); ++i) std::ranges::copy(theirs.row(i), outputs.row(outside[i]).begin());
-  return outputs;
+  const Inputs inputs = preprocessor.finish(tamed);
+  return mean_scores(model.members, [&, &tamed = tamed](const Member& member) {
+    Matrix<float> outputs = member.scores(inputs, task);
+    if (outside.empty() || !(member.curves() || preprocessor.adds_inputs())) return outputs;
+    const Matrix<float> theirs = outputs_outside(model, member, tamed.select(outside), their_tasks, slack);
+    for (Index i = 0; i < theirs.rows(); ++i)
+      std::ranges::copy(theirs.row(i), outputs.row(outside[i]).begin());
+    return outputs;
+  });
 }
 
 std::string far_rows_warning(Index count, const std::string& first) {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "ilsvm/error.hpp"
+#include "model/answers.hpp"
 
 namespace ilsvm {
 namespace {
@@ -61,10 +61,10 @@ Matrix<double> cost_table(const CostMatrix& costs, const std::vector<std::string
 
 }  // namespace
 
-MarginSettings margin_settings(const Dataset& data, const ModelOptions& options) {
+Margin margin_of(const Dataset& data, const ModelOptions& options) {
   MarginSettings settings{.loss = options.loss.value(),
                           .epsilon = options.epsilon.value_or(0),
-                          .multiclass = options.multiclass.value()};
+                          .multiclass = options.multiclass.value_or(Multiclass::weston_watkins)};
   const auto& names = data.targets.problem == Problem::multiclass ? data.schema.classes : data.schema.targets;
   if (options.class_weights.balanced) balance(data.targets, settings);
   for (const auto& [name, weight] : options.class_weights.given) {
@@ -72,7 +72,7 @@ MarginSettings margin_settings(const Dataset& data, const ModelOptions& options)
     settings.class_weights[position_of(name, names, "model.class_weights")] = weight;
   }
   if (!options.costs.empty()) settings.costs = cost_table(options.costs, names);
-  return settings;
+  return {TargetUnits::of(data.targets).standardise(data.targets), std::move(settings)};
 }
 
 }  // namespace ilsvm

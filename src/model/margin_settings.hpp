@@ -5,8 +5,8 @@
 
 namespace ilsvm {
 
-/// The regulariser that the options describe, with class names looked up. The loss, its multi-class form and
-/// epsilon must be filled in.
-MarginSettings margin_settings(const Dataset& data, const ModelOptions& options);
+/// The regulariser that the options describe, with class names looked up and regression targets standardised.
+/// The loss must be filled in. While the multi-class form is open, it is the one that suits every loss.
+Margin margin_of(const Dataset& data, const ModelOptions& options);
 
 }  // namespace ilsvm

@@ -49,7 +49,7 @@ Matrix<double> Model::probabilities(const Matrix<double>& scores) const {
 
 Matrix<float> Model::transform(const Rows& rows) const {
   const Inputs inputs = parts_->preprocessor.apply(rows);
-  if (const auto& map = parts_->learned.feature_map) return require_finite(map->apply_all(inputs));
+  if (const auto& map = parts_->members.front().feature_map) return require_finite(map->apply_all(inputs));
   Matrix<float> dense(inputs.rows(), inputs.cols());
   inputs.read(Range{0, inputs.rows()}, dense);
   return require_finite(std::move(dense));
@@ -57,8 +57,8 @@ Matrix<float> Model::transform(const Rows& rows) const {
 
 const Schema& Model::schema() const { return parts_->schema; }
 const Options& Model::options() const { return parts_->options; }
-const Posterior& Model::posterior() const { return parts_->learned.posterior; }
-const Matrix<float>& Model::weights() const { return parts_->learned.classifier.weights; }
+const Posterior& Model::posterior() const { return parts_->members.front().posterior; }
+const Matrix<float>& Model::weights() const { return parts_->members.front().classifier.weights; }
 
 std::vector<std::string> Model::preprocessed_names() const {
   return parts_->preprocessor.output_names(schema());

@@ -4,8 +4,8 @@
 
 #include "data/preprocessor.hpp"
 #include "evaluation/calibration.hpp"
+#include "inference/member.hpp"
 #include "model/answers.hpp"
-#include "model/learner.hpp"
 
 namespace ilsvm {
 
@@ -14,7 +14,7 @@ struct Model::Parts {
   Options options;
   Preprocessor preprocessor;
   TargetUnits units;
-  Learned learned;
+  std::vector<Member> members;  ///< at least one; the first is the one whose features are shown
   std::optional<Calibration> calibration;
 
   /// As Model::scores.

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "options/automatic.hpp"
 #include "options/key.hpp"
+#include "options/model_type.hpp"
 
 namespace ilsvm {
 namespace {
@@ -17,7 +19,7 @@ struct UnreadKeys {
 std::vector<UnreadKeys> unread_keys(const Options& options, const Targets& targets) {
   const ModelOptions& model = options.model;
   const bool linear = model.type == ModelType::svm;
-  const bool multi_task = model.type == ModelType::mt_ilsvm || model.type == ModelType::mt_ibp_svm;
+  const bool multi_task = is_multi_task(model.type);
   const bool amortized = !linear && options.inference.method == Method::amortized;
   const bool unsupervised = targets.problem == Problem::unsupervised;
   const bool classes = targets.problem == Problem::multiclass;
@@ -25,10 +27,11 @@ std::vector<UnreadKeys> unread_keys(const Options& options, const Targets& targe
   return {
       {linear,
        {"model.beta", "model.alpha", "model.truncation", "model.initial_truncation", "model.prune",
-        "model.append_inputs", "inference.method", "amortized.", "mean_field.", "multi_task."},
+        "model.append_inputs", "model.prior", "prior", "model.likelihood", "likelihood", "model.members",
+        "inference.method", "amortized.", "mean_field.", "multi_task."},
        "model.type svm has no latent features"},
       {unsupervised,
-       {"preprocess.expand", "model.C", "model.loss", "model.multiclass", "model.epsilon",
+       {"preprocess.expand", "model.members", "model.C", "model.loss", "model.multiclass", "model.epsilon",
         "model.append_inputs", "model.common_variance", "model.thresholds", "amortized.jitter",
         "amortized.expected_loss", "amortized.self_training", "amortized.final_svm", "mean_field.refit",
         "multi_task.bias_feature", "multi_task.input_scale"},
@@ -94,6 +97,12 @@ Options without_unread_keys(Options settled, Options requested, const Targets& t
       warn(fmt::format("{} has no effect: {}", keys[i].name, entry->reason));
   }
   return settled;
+}
+
+bool takes_any_from(const Options& options, const Options& derived, const Targets& targets) {
+  Options given = options;
+  Options read = without_unread_keys(with_automatic_from(options, derived), options, targets, {});
+  return keys_to_value(option_keys(read)) != keys_to_value(option_keys(given));
 }
 
 }  // namespace ilsvm

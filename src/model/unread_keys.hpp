@@ -11,4 +11,7 @@ namespace ilsvm {
 Options without_unread_keys(Options settled, Options requested, const Targets& targets,
                             const MessageSink& warn);
 
+/// Whether a fit would read any key that is `auto` in `options` and set in `derived`.
+bool takes_any_from(const Options& options, const Options& derived, const Targets& targets);
+
 }  // namespace ilsvm

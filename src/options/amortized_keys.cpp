@@ -20,7 +20,7 @@ std::vector<Key> amortized_keys(AmortizedOptions& options) {
       {"amortized.self_training",
        &options.self_training,
        "The weight, beside the labelled rows' 1, of unlabelled rows with the classes that the model gives "
-       "them. A regulariser outside the objective. auto: 1 when most rows lack a label and pilot fits are "
+       "them. A regulariser outside the objective. auto: 1 when most rows lack a label and trial fits are "
        "accurate.",
        {.most = 100}},
       {"amortized.final_svm", &options.final_svm,

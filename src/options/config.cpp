@@ -10,7 +10,10 @@ namespace ilsvm {
 namespace {
 
 bool is_section(const std::vector<Key>& keys, const std::string& name) {
-  return std::ranges::any_of(keys, [&](const Key& key) { return key.name.starts_with(name + "."); });
+  return std::ranges::any_of(keys, [&](const Key& key) {
+    return key.name.starts_with(name + ".") ||
+           (key.name == name && std::holds_alternative<Parameters*>(key.member));
+  });
 }
 
 /// Top-level entries such as `x-shared: &shared` only hold anchors.

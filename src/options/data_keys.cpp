@@ -31,21 +31,24 @@ std::vector<Key> data_keys(DataOptions& options) {
        "columns as labels, and fractions as regression."},
       {"data.ignore", &options.ignore, "Columns to leave out."},
       {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
-      {"data.keep", &options.keep,
-       "Columns of numbers to use as inputs, even if they count the rows or are named like identifiers."},
+      added_later({"data.keep", &options.keep,
+                   "Columns of numbers to use as inputs, even if they count the rows or are named like "
+                   "identifiers."}),
       {"data.format", choice(options.format, {kFormatNames.begin(), kFormatNames.end()}),
        "The format of the files. `auto` follows their extensions."},
       {"data.header", &options.header, "Whether a CSV file has a row of column names."},
       {"data.delimiter", choice(options.delimiter, {"comma", "semicolon", "tab", "bar", "space"}),
        "What separates the cells of a CSV file."},
       {"data.decimal", choice(options.decimal, {"point", "comma"}), "The decimal mark of a CSV file."},
-      {"data.quote", choice(options.quote, {"double", "single", "none"}),
-       "The quotes around cells of a CSV file. With `none`, a quote is a letter like any other."},
-      {"data.first_index",
-       &options.first_index,
-       "The number from which a LIBSVM file counts its features. `auto` follows scikit-learn's comment, or "
-       "else the training file, which counts from 0 if it uses index 0.",
-       {.most = 1}},
+      added_later(
+          {"data.quote", choice(options.quote, {"double", "single", "none"}),
+           "The quotes around cells of a CSV file. With `none`, a quote is a letter like any other."}),
+      added_later({"data.first_index",
+                   &options.first_index,
+                   "The number from which a LIBSVM file counts its features. `auto` follows scikit-learn's "
+                   "comment, or "
+                   "else the training file, which counts from 0 if it uses index 0.",
+                   {.most = 1}}),
       {"data.encoding", &options.encoding,
        "The encoding of text files, such as `windows-1252`. `auto` is UTF-8, or what a byte-order mark "
        "says."},

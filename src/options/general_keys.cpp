@@ -13,14 +13,16 @@ std::vector<Key> general_keys(Options& options) {
        "First raise each input to this power, keeping its sign. 0.5 often helps with counts and intensities. "
        "Below 1, the rows are copied.",
        {.least = 0.01, .most = 1}},
-      {"preprocess.mask_wild", &preprocess.mask_wild,
-       "Take wild values as missing: the few that a wide gap parts from all others of an input or a "
-       "regression "
-       "target. auto: unless preprocess.scale is none."},
-      {"preprocess.expand", &preprocess.expand,
-       "Add an indicator for each input with telling gaps, and the logarithm of each with a heavy tail. "
-       "auto: unless "
-       "preprocess.scale is none."},
+      added_later(
+          {"preprocess.mask_wild", &preprocess.mask_wild,
+           "Take wild values as missing: the few that a wide gap parts from all others of an input or a "
+           "regression "
+           "target. auto: unless preprocess.scale is none."}),
+      added_later(
+          {"preprocess.expand", &preprocess.expand,
+           "Add an indicator for each input with telling gaps, and the logarithm of each with a heavy tail. "
+           "auto: unless "
+           "preprocess.scale is none."}),
       {"preprocess.centre", &preprocess.centre,
        "Subtract each input's training mean. Sparse data stays sparse."},
       {"preprocess.scale", choice(preprocess.scale, {"columns", "global", "none", "mixed"}),
@@ -41,16 +43,29 @@ std::vector<Key> general_keys(Options& options) {
        "margin "
        "shapes the features.",
        kPositive},
+      added_later({"model.prior", &model.prior,
+                   "The prior over the latent features: ibp, or the name of one that you registered."}),
+      added_later({"model.likelihood", &model.likelihood,
+                   "The likelihood of the inputs: gaussian, or the name of one that you registered. auto: "
+                   "gaussian."}),
+      added_later({"model.members",
+                   &model.members,
+                   "How many fits, from different seeds, have their scores averaged. The first is the one "
+                   "whose features "
+                   "are shown. auto: 1.",
+                   {.least = 1, .most = 1000}}),
       {"model.alpha",
        &model.alpha,
        "The IBP's concentration: the prior mean of the number of features in a row. auto estimates it.",
        {.least = 1e-6, .most = 1e6}},
       {"model.truncation", &model.truncation,
        "The most latent features K that the model may have. auto sets no limit of yours.", kFeatures},
-      {"model.prune", &model.prune,
-       "Merge and delete spurious features within a given model.truncation; false keeps exactly that many. "
-       "auto: true, unless a classifier without appended inputs may need features that do not explain the "
-       "inputs."},
+      added_later({"model.prune", &model.prune,
+                   "Merge and delete spurious features within a given model.truncation; false keeps exactly "
+                   "that many. "
+                   "auto: true, unless a classifier without appended inputs may need features that do not "
+                   "explain the "
+                   "inputs."}),
       {"model.initial_truncation", &model.initial_truncation, "The K from which a learned truncation starts.",
        kFeatures},
       {"model.loss", &model.loss,
@@ -59,9 +74,8 @@ std::vector<Key> general_keys(Options& options) {
        "a loss that you registered. auto: hinge, or epsilon-insensitive."},
       {"model.multiclass", choice(model.multiclass, {"crammer-singer", "weston-watkins", "one-vs-rest"}),
        "How the loss covers three or more classes: for the worst wrong class (the paper's form, hinge only), "
-       "summed over the wrong classes, or for each class against the rest. auto: crammer-singer where a "
-       "trial shows that it does not collapse, else weston-watkins, or one-vs-rest for a linear model of "
-       "very wide data."},
+       "summed over the wrong classes, or for each class against the rest. auto: crammer-singer where trials "
+       "show clear classes, else weston-watkins, or one-vs-rest if an SVM does better by it."},
       {"model.epsilon",
        &model.epsilon,
        "The error that regression ignores, in standard deviations of the target.",
@@ -80,7 +94,7 @@ std::vector<Key> general_keys(Options& options) {
        "The cost of each wrong answer, as {true class: {answer: cost}}. Those not listed cost 1."},
       {"model.thresholds", choice(model.thresholds, {"zero", "f1_micro", "f1_macro"}),
        "Decide at score zero, or at thresholds cross-validated on the training rows for an F1 measure. auto: "
-       "zero, but f1_micro for labels so uncertain that a linear trial gains a tenth by it."},
+       "zero, but f1_micro for labels so uncertain that the trials gain a tenth by it."},
       {"model.probabilities", &model.probabilities,
        "Calibrate probabilities on held-out training rows, which takes further fits."},
       {"inference.method", choice(inference.method, {"amortized", "mean-field"}),
@@ -98,6 +112,10 @@ std::vector<Key> general_keys(Options& options) {
        {.most = 1}},
       {"inference.use_test_inputs", &inference.use_test_inputs,
        "Let the test rows, without their labels, take part in the likelihood, as the paper does."},
+      added_later({"prior", &options.prior,
+                   "The settings of model.prior, each also a key prior.NAME. ibp has none."}),
+      added_later({"likelihood", &options.likelihood,
+                   "The settings of model.likelihood, each also a key likelihood.NAME. gaussian has none."}),
       {"seed", &options.seed, "Decides every random choice.", {.most = 9e15}},
       {"threads",
        &options.threads,

@@ -28,6 +28,7 @@ std::string describe(const std::string*, const Key&) { return "text"; }
 std::string describe(const std::vector<std::string>*, const Key&) { return "a name or a list of names"; }
 std::string describe(const ClassWeights*, const Key&) { return "none, balanced, or {class: weight}"; }
 std::string describe(const CostMatrix*, const Key&) { return "{true class: {answer: cost}}"; }
+std::string describe(const Parameters*, const Key&) { return "{name: number}"; }
 std::string describe(const Grid*, const Key&) { return "{key: values}"; }
 std::string describe(const Structured& member, const Key&) { return std::string(member.accepts); }
 
@@ -63,6 +64,7 @@ Value show(const Index* member, const Key& key) { return show_number(*member, ke
 Value show(const double* member, const Key& key) { return show_number(*member, key); }
 Value show(const std::string* member, const Key&) { return member->empty() ? Value() : *member; }
 Value show(const std::vector<std::string>* member, const Key&) { return Value::list_of(*member); }
+Value show(const Parameters* member, const Key&) { return show_numbers(*member); }
 Value show(const Grid* member, const Key&) { return to_value(*member); }
 Value show(const Structured& member, const Key&) { return member.get(); }
 
@@ -185,6 +187,29 @@ void assign(CostMatrix* member, const Value& value, const Key& key) {
   *member = std::move(costs);
 }
 
+bool covers(const Key& key, std::string_view name) {
+  return name == key.name ||
+         (std::holds_alternative<Parameters*>(key.member) && name.starts_with(std::string(key.name) + "."));
+}
+
+Key parameter_key(std::string_view name, Parameters* parameters, const std::string& entry) {
+  const auto get = [=] { return parameters->contains(entry) ? Value(parameters->at(entry)) : Value(); };
+  const auto set = [=](const Value& value) {
+    if (value.is_null()) return void(parameters->erase(entry));
+    if (!value.as_number()) value.fail(fmt::format("{} takes a number, not '{:.80}'", name, value.summary()));
+    (*parameters)[entry] = value.number();
+  };
+  return {name, Structured{"a number", get, set}, "A setting of the prior or likelihood that has it."};
+}
+
+void assign(Parameters* member, const Value& value, const Key& key) {
+  if (!value.is_map() && !value.is_null()) refuse(value, key);
+  member->clear();
+  if (value.is_null()) return;
+  for (const auto& [entry, number] : value.entries())
+    parameter_key(fmt::format("{}.{}", key.name, entry), member, entry).set(number);
+}
+
 template <class T>
 void assign(std::optional<T>* member, const Value& value, const Key& key) {
   if (value.is("auto")) return member->reset();
@@ -208,11 +233,19 @@ std::string Key::accepts() const {
   return std::visit([this](const auto& target) { return describe(target, *this); }, member);
 }
 
-const Key& find_key(const std::vector<Key>& keys, std::string_view name, const Value& value) {
-  const auto found = std::ranges::find(keys, name, &Key::name);
-  if (found != keys.end()) return *found;
+bool has_key(const std::vector<Key>& keys, std::string_view name) {
+  return std::ranges::any_of(keys, [&](const Key& key) { return covers(key, name); });
+}
+
+Key find_key(const std::vector<Key>& keys, std::string_view name, const Value& value) {
   std::vector<std::string_view> names;
-  for (const Key& key : keys) names.push_back(key.name);
+  for (const Key& key : keys) {
+    if (key.name == name) return key;
+    if (covers(key, name))
+      return parameter_key(name, std::get<Parameters*>(key.member),
+                           std::string(name.substr(key.name.size() + 1)));
+    names.push_back(key.name);
+  }
   const std::string hint = suggestion(name, names);
   value.fail(fmt::format("unknown key '{}'{}", name, hint.empty() ? "; `ilsvm keys` lists them all" : hint));
 }

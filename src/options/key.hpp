@@ -57,15 +57,17 @@ inline constexpr Bounds kPositive{.least = 0, .most = 1e15, .excludes_least = tr
 
 /// Binds a dotted config key to the member that holds it. The member's initialiser is the key's default.
 struct Key {
-  using Member =
-      std::variant<bool*, Index*, double*, std::string*, std::filesystem::path*, std::vector<std::string>*,
-                   std::optional<bool>*, std::optional<Index>*, std::optional<double>*,
-                   std::optional<std::string>*, Choice, ClassWeights*, CostMatrix*, Grid*, Structured>;
+  using Member = std::variant<bool*, Index*, double*, std::string*, std::filesystem::path*,
+                              std::vector<std::string>*, std::optional<bool>*, std::optional<Index>*,
+                              std::optional<double>*, std::optional<std::string>*, Choice, ClassWeights*,
+                              CostMatrix*, Parameters*, Grid*, Structured>;
 
   std::string_view name;
   Member member;
   std::string_view help;
   Bounds bounds = {};
+  bool added_later =
+      false;  ///< than version 0.2.0; at its default, such a key is no part of a run's identity
 
   Value get() const;
   /// Throws InputError for a value of the wrong type or out of bounds. Paths become absolute.
@@ -74,8 +76,16 @@ struct Key {
   std::string accepts() const;
 };
 
-/// Throws InputError, at the origin of `value`, with the nearest name if there is no such key.
-const Key& find_key(const std::vector<Key>& keys, std::string_view name, const Value& value = {});
+inline Key added_later(Key key) {
+  key.added_later = true;
+  return key;
+}
+
+/// Throws InputError, at the origin of `value`, with the nearest name if there is no such key. Each entry of
+/// Parameters is a key too, which refers to `name`.
+Key find_key(const std::vector<Key>& keys, std::string_view name, const Value& value = {});
+
+bool has_key(const std::vector<Key>& keys, std::string_view name);
 
 /// The keys' values as a map of sections.
 Value keys_to_value(const std::vector<Key>& keys);

@@ -1,11 +1,9 @@
 #include "ilsvm/loss.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 #include <type_traits>
 
-#include "ilsvm/error.hpp"
+#include "options/registry.hpp"
 #include "regbayes/losses/epsilon_insensitive.hpp"
 #include "regbayes/losses/hinge.hpp"
 #include "regbayes/losses/logistic.hpp"
@@ -23,25 +21,13 @@ std::shared_ptr<const Loss> construct_loss([[maybe_unused]] const LossSettings& 
   }
 }
 
-struct LossRegistry {
-  std::mutex mutex;
-  std::map<std::string, LossFactory> factories{
-      {"epsilon-insensitive", construct_loss<EpsilonInsensitive>},
-      {"hinge", construct_loss<Hinge>},
-      {"logistic", construct_loss<Logistic>},
-      {"squared-hinge", construct_loss<SquaredHinge>},
-  };
-};
-
-LossRegistry& loss_registry() {
-  static LossRegistry registry;
+Registry<LossFactory>& losses() {
+  static Registry<LossFactory> registry("loss",
+                                        {{"epsilon-insensitive", {construct_loss<EpsilonInsensitive>}},
+                                         {"hinge", {construct_loss<Hinge>}},
+                                         {"logistic", {construct_loss<Logistic>}},
+                                         {"squared-hinge", {construct_loss<SquaredHinge>}}});
   return registry;
-}
-
-LossFactory find_loss_factory(const std::string& name) {
-  const std::scoped_lock lock(loss_registry().mutex);
-  const auto found = loss_registry().factories.find(name);
-  return found == loss_registry().factories.end() ? nullptr : found->second;
 }
 
 }  // namespace
@@ -62,25 +48,12 @@ double Loss::dual_step(double dual, double residual, double curvature) const {
   return (least + most) / 2;
 }
 
-void register_loss(const std::string& name, LossFactory factory) {
-  const std::scoped_lock lock(loss_registry().mutex);
-  if (!loss_registry().factories.emplace(name, std::move(factory)).second) {
-    throw InputError("a loss named '" + name + "' is already registered");
-  }
-}
+void register_loss(const std::string& name, LossFactory factory) { losses().add(name, {std::move(factory)}); }
 
 std::shared_ptr<const Loss> make_loss(const std::string& name, const LossSettings& settings) {
-  if (const LossFactory factory = find_loss_factory(name)) return factory(settings);
-  std::string known;
-  for (const std::string& other : loss_names()) known += (known.empty() ? "" : ", ") + other;
-  throw InputError("unknown loss '" + name + "'; the losses are " + known);
+  return losses().find(name)(settings);
 }
 
-std::vector<std::string> loss_names() {
-  const std::scoped_lock lock(loss_registry().mutex);
-  std::vector<std::string> names;
-  for (const auto& [name, factory] : loss_registry().factories) names.push_back(name);
-  return names;
-}
+std::vector<std::string> loss_names() { return losses().names(); }
 
 }  // namespace ilsvm

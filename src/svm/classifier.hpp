@@ -20,6 +20,9 @@ struct Features {
   bool sparse() const { return inputs != nullptr && inputs->sparse(); }
 };
 
+/// What a linear SVM sees: no latent features. `inputs` must outlive the result.
+inline Features inputs_alone(const Inputs& inputs) { return {{nullptr, inputs.rows(), 0, 0}, &inputs}; }
+
 /// The mean of q(eta): score = weights . features + bias.
 struct Classifier {
   Index outputs = 0;

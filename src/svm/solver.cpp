@@ -100,26 +100,43 @@ SvmSolver& SvmSolver::operator=(SvmSolver&&) noexcept = default;
 SvmSolver::~SvmSolver() = default;
 
 SvmSolution SvmSolver::solve(const Features& features, const SvmStop& stop) {
+  SvmSolution solution = begin(features);
+  for (double passes = 0;; passes += advance(features, stop, passes, solution)) {
+    solution.converged = solution.primal() - solution.dual <= stop.gap * solution.primal();
+    const bool go_on =
+        !stop.on_check || stop.on_check(solution.weight_term, solution.margin_term, solution.dual);
+    const bool exhausted = passes >= static_cast<double>(stop.passes);
+    if (solution.converged || !go_on || exhausted || !std::isfinite(solution.primal())) break;
+  }
+  end(solution);
+  return solution;
+}
+
+SvmSolution SvmSolver::begin(const Features& features) {
   Implementation& self = *implementation_;
   SvmSolution solution{.classifier = self.empty_classifier(features.cols())};
   self.design.assign(features, self.settings.latent_centre, self.settings.bias_feature);
   self.for_each_part([&](Subproblem& part) { part.start(self.design, self.settings); });
-  for (double work = 0;;) {
-    self.check(features, solution);
-    solution.converged = solution.primal() - solution.dual <= stop.gap * solution.primal();
-    const bool go_on =
-        !stop.on_check || stop.on_check(solution.weight_term, solution.margin_term, solution.dual);
-    const double left = static_cast<double>(stop.passes) - work;
-    if (solution.converged || !go_on || left <= 0 || !std::isfinite(solution.primal())) break;
-    work +=
-        kPassesPerCheck + self.descend(stop.gap, std::min(left, std::clamp(work, 1.0, kMostPassesPerRound)));
-  }
+  self.check(features, solution);
+  return solution;
+}
+
+double SvmSolver::advance(const Features& features, const SvmStop& stop, double passes,
+                          SvmSolution& solution) {
+  const double left = static_cast<double>(stop.passes) - passes;
+  const double work =
+      implementation_->descend(stop.gap, std::min(left, std::clamp(passes, 1.0, kMostPassesPerRound)));
+  implementation_->check(features, solution);
+  return kPassesPerCheck + work;
+}
+
+void SvmSolver::end(SvmSolution& solution) {
+  Implementation& self = *implementation_;
   self.for_each_part([&](Subproblem& part) {
     part.write_best(solution.classifier);
     part.write_duals(self.duals);
   });
   self.serve_unseen_tasks(solution.classifier);
-  return solution;
 }
 
 const Matrix<float>& SvmSolver::duals() const { return implementation_->duals; }

@@ -38,6 +38,8 @@ struct SvmSolution {
   bool converged = false;
 
   double primal() const { return weight_term + margin_term; }
+  /// The relative duality gap.
+  double gap() const { return primal() > 0 ? 1 - dual / primal() : 0; }
 };
 
 /// The SVM subproblem [34]: minimise |mu|^2 / 2 + C sum_n margin_n(scores_n), by dual coordinate descent.
@@ -52,6 +54,12 @@ class SvmSolver {
   ~SvmSolver();
 
   SvmSolution solve(const Features& features, const SvmStop& stop);
+
+  // solve() in steps, for a caller with a loop of its own. Only end() leaves a classifier in the solution.
+  SvmSolution begin(const Features& features);
+  /// One round and its check, after `passes` of work so far. Returns the round's work.
+  double advance(const Features& features, const SvmStop& stop, double passes, SvmSolution& solution);
+  void end(SvmSolution& solution);
 
   /// Rows by outputs: a_no. At the optimum mu_o = sum_n a_no f_n, and a_n = -C d margin_n / d scores_n.
   const Matrix<float>& duals() const;

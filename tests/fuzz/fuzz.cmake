@@ -21,7 +21,8 @@ if(ILSVM_FUZZ)
   add_executable(fuzz_readers ${fuzz_folder}/fuzzer.cpp ${fuzz_folder}/reader_targets.cpp)
   target_link_libraries(fuzz_readers PRIVATE fuzzed_readers)
 
-  add_fuzzed_library(fuzzed_models src/options/*.cpp src/evaluation/*.cpp src/regbayes/*.cpp src/svm/*.cpp src/ibp/*.cpp
+  add_fuzzed_library(fuzzed_models src/options/*.cpp src/evaluation/*.cpp src/regbayes/*.cpp src/svm/*.cpp
+    src/prior/*.cpp src/likelihood/*.cpp src/tuning/*.cpp src/inference/*.cpp
     src/model/*.cpp src/io/config/*.cpp src/io/store/*.cpp)
   add_executable(fuzz_stored ${fuzz_folder}/fuzzer.cpp ${fuzz_folder}/stored_targets.cpp)
   target_link_libraries(fuzz_stored PRIVATE fuzzed_models fuzzed_readers)

@@ -5,12 +5,13 @@
 #include <future>
 
 #include "ilsvm/config.hpp"
+#include "ilsvm/loss.hpp"
 #include "ilsvm/metrics.hpp"
 #include "ilsvm/model.hpp"
 #include "model/learners.hpp"
-#include "model/progress.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
+#include "tuning/training.hpp"
 
 namespace ilsvm {
 namespace {
@@ -18,8 +19,8 @@ namespace {
 using test::dense_values;
 using test::every_learner;
 
-/// Settles the amortized method's regularisation, so that it runs no pilot fits.
-Options without_pilots(Options options) {
+/// Settles the amortized method's regularisation, so that it runs no trials.
+Options without_trials(Options options) {
   if (options.model.type != ModelType::ilsvm || options.inference.method != Method::amortized) return options;
   options.model = {.C = 100,
                    .beta = 0.01,
@@ -89,7 +90,7 @@ TEST_CASE("MT-iLSVM reuses the features of its trial only where the settings wou
 
 TEST_CASE("Once the caller abandons a fit, auxiliary work on other threads stops too") {
   const Monitor monitor{.on_iteration = [](const ProgressEvent&) -> bool { throw InputError("enough"); }};
-  const Monitor auxiliary = Progress(monitor, "training").auxiliary_monitor();
+  const Monitor auxiliary = auxiliary_monitor(monitor, "trying");
   const auto poll_elsewhere = [&] {
     return std::async(std::launch::async, auxiliary.on_iteration, ProgressEvent{}).get();
   };
@@ -99,7 +100,7 @@ TEST_CASE("Once the caller abandons a fit, auxiliary work on other threads stops
 }
 
 TEST_CASE("A resumed fit gives the model of an uninterrupted one") {
-  Options options = without_pilots(GENERATE(from_range(every_learner())));
+  Options options = without_trials(GENERATE(from_range(every_learner())));
   if (options.model.type == ModelType::svm) return;
   options.inference.iterations = 12;
   options.inference.tolerance = 0;
@@ -118,7 +119,7 @@ TEST_CASE("A resumed fit gives the model of an uninterrupted one") {
 }
 
 TEST_CASE("Awkward data gives finite scores, and a sound model where there is something to learn") {
-  const Options options = without_pilots(GENERATE(from_range(every_learner())));
+  const Options options = without_trials(GENERATE(from_range(every_learner())));
   const std::string kind = GENERATE("tiny", "huge", "constant", "one constant", "one empty", "duplicates",
                                     "missing", "lone class", "two rows", "one row", "wide");
   CAPTURE(kind, options.model.type, options.inference.method.value_or(Method::mean_field));
@@ -132,7 +133,7 @@ TEST_CASE("Awkward data gives finite scores, and a sound model where there is so
 }
 
 TEST_CASE("Every learner fits labels, targets and tasks") {
-  const Options options = without_pilots(GENERATE(from_range(every_learner())));
+  const Options options = without_trials(GENERATE(from_range(every_learner())));
   CAPTURE(options.model.type, options.inference.method.value_or(Method::mean_field));
   const auto quality = [&](const Dataset& data, std::string_view metric) {
     return evaluate(data.targets, fit(data, options).model.predict(data.rows, data.targets.task))
@@ -158,12 +159,45 @@ TEST_CASE("Setting one number moves no other setting") {
   const Options before = fit(data, options).model.options();
   options.model.C = *before.model.C * 30;
   options.model.truncation = 5;
-  options.model.loss = "logistic";
   const Options after = fit(data, options).model.options();
   CHECK(after.model.beta == before.model.beta);
   CHECK(after.amortized.jitter == before.amortized.jitter);
   CHECK(after.inference.iterations == before.inference.iterations);
   CHECK(after.model.append_inputs == before.model.append_inputs);
+}
+
+TEST_CASE("Trials are skipped just when the options hold all that they choose") {
+  const Options learner = GENERATE(from_range(every_learner()));
+  CAPTURE(learner.model.type, learner.inference.method.value_or(Method::mean_field));
+  const Dataset data = GENERATE(test::blobs(60, 4, 3, 2), test::signs(60, 2), test::wave(60));
+  const auto runs_trials = [&](const Options& options) {
+    bool heard = false;
+    fit(data, options, {.on_iteration = [&](const ProgressEvent& event) {
+          heard |= event.stage == "choosing defaults";
+          return true;
+        }});
+    return heard;
+  };
+  Options options = fit(data, learner).model.options();
+  options.threads = 1;
+  CHECK_FALSE(runs_trials(options));
+  options.model.C.reset();
+  CHECK(runs_trials(options));
+}
+
+TEST_CASE("C is chosen under the user's own loss") {
+  class Steep : public Loss {
+    Kind kind() const override { return Kind::margin; }
+    double value(double residual) const override { return 1e4 * std::max(residual, 0.0); }
+    double derivative(double residual) const override { return residual > 0 ? 1e4 : 0; }
+    double conjugate(double /*dual*/) const override { return 0; }
+  };
+  register_loss("steep", [](const LossSettings&) { return std::make_shared<Steep>(); });
+  const Dataset data = test::blobs(400, 40, 2, 1);
+  const auto chosen = [&](const char* loss) {
+    return *fit(data, {.model = {.type = ModelType::svm, .loss = loss}}).model.options().model.C;
+  };
+  CHECK(chosen("steep") != chosen("hinge"));
 }
 
 }  // namespace ilsvm

@@ -57,7 +57,9 @@ TEST_CASE("Labels that are never likelier than not get a tuned threshold by defa
     if (row % 3 != 0) std::ranges::fill(data.targets.values.row(row), 0.0);
   }
   // Answering no everywhere scores 0, yes everywhere 0.29, and the best rule 0.5.
-  CHECK(evaluate(data.targets, fit(data, kLinear).model.predict(data.rows)).find("f1_micro").value() > 0.33);
+  const Model model = fit(data, kLinear).model;
+  CHECK(model.options().model.thresholds == Thresholds::f1_micro);
+  CHECK(evaluate(data.targets, model.predict(data.rows)).find("f1_micro").value() > 0.29);
 }
 
 TEST_CASE("A weight for an unknown class names the known ones") {

@@ -117,4 +117,20 @@ TEST_CASE("a bad or huge grid is refused") {
              ContainsSubstring("limit"));
 }
 
+TEST_CASE("The parameters of a prior are keys of their own, in files, grids and overrides") {
+  Config config;
+  config.set("prior", Value::map({{"discount", 0.5}, {"shift", -2}}));
+  config.set("prior.discount", 0.25);
+  CHECK(config.options.prior == Parameters{{"discount", 0.25}, {"shift", -2}});
+  CHECK(config.get("prior.shift").number() == -2);
+  Config copy;
+  copy.set(flatten_settings(config.to_value()));
+  CHECK(copy.options.prior == config.options.prior);
+
+  config.set("sweep.grid", Value::map({{"likelihood.nu", Value::list({1, 3})}}));
+  config.set(config.sweep.grid.settings(1));
+  CHECK(config.options.likelihood == Parameters{{"nu", 3}});
+  CHECK_THROWS_WITH(config.set("prior.shift", "far"), ContainsSubstring("prior.shift takes a number"));
+}
+
 }  // namespace ilsvm

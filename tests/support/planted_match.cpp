@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "ibp/usage.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/product.hpp"
+#include "prior/usage.hpp"
 
 namespace ilsvm::test {
 namespace {

@@ -1,7 +1,8 @@
 #include <cmath>
 
+#include "data/splits.hpp"
 #include "ilsvm/metrics.hpp"
-#include "model/amortized/truncation.hpp"
+#include "inference/amortized/truncation.hpp"
 #include "support/catch.hpp"
 #include "support/problems.hpp"
 
@@ -41,14 +42,21 @@ TEST_CASE("Defaults keep up with a linear model where that is the right one") {
   CHECK(default_quality(train, test, "accuracy") > wanted - 0.03);
 }
 
-TEST_CASE("On very wide data with overlapping classes, a linear model takes one class against the rest") {
-  const auto form = [](Index inputs) {
-    return fit(test::blobs(300, inputs, 10, 1.5), {.model = {.type = ModelType::svm}})
-        .model.options()
-        .model.multiclass;
+TEST_CASE("With overlapping classes, a linear model takes a form that does about as well as the best") {
+  const Index inputs = GENERATE(10, 600);
+  const Dataset all = test::blobs(3000, inputs, 10, inputs > 10 ? 4 : 1.5);
+  const auto [training, unseen] = hold_out(all.targets, 0.8, 0);
+  const Dataset test = all.select(unseen);
+  const auto accuracy = [&, &training = training](std::optional<Multiclass> form) {
+    const Model model =
+        fit(all.select(training), {.model = {.type = ModelType::svm, .multiclass = form}}).model;
+    return evaluate(test.targets, model.predict(test.rows)).find("accuracy").value();
   };
-  CHECK(form(600) == Multiclass::one_vs_rest);
-  CHECK(form(10) == Multiclass::weston_watkins);
+  const auto [worst, best] =
+      std::minmax({accuracy(Multiclass::crammer_singer), accuracy(Multiclass::weston_watkins),
+                   accuracy(Multiclass::one_vs_rest)});
+  CHECK(worst < best - 0.015);
+  CHECK(accuracy({}) > best - 0.015);
 }
 
 TEST_CASE("Defaults are for latent features when the inputs may not be appended") {

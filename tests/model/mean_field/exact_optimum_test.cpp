@@ -115,7 +115,7 @@ TEST_CASE("Mean field's objective never falls below the exact optimum", "[mean-f
                                    }})
                               .summary;
 
-  const std::vector<float> centre = last.float_vector("learner.supervision.centre");
+  const std::vector<float> centre = last.float_vector("algorithm.centre");
   const double exact = exact_optimum(problem, std::vector<double>(centre.begin(), centre.end()));
   const double reached = summary.trace.back().objective.total();
   CHECK(reached > exact);

@@ -81,6 +81,7 @@ TEST_CASE("The two-stage model ends on the same F as the joint one, which has a 
           "[mean-field]") {
   const Dataset data = mean_field_problem("classes");
   Options options = strong_margin_options();
+  options.model.multiclass = Multiclass::crammer_singer;
   const Objective joint = fit(data, options).summary.trace.back().objective;
   options.model.type = ModelType::ibp_svm;
   const Summary two_stage = fit(data, options).summary;

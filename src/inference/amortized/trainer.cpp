@@ -1,0 +1,178 @@
+#include "inference/amortized/trainer.hpp"
+
+#include <cmath>
+
+#include "inference/learner.hpp"
+#include "numeric/memory.hpp"
+#include "numeric/parallel.hpp"
+#include "options/model_type.hpp"
+
+namespace ilsvm {
+namespace {
+
+constexpr Index kDrawsForEachLabel = 2;
+
+HeadShape head_shape(const Margin& margin, const Options& options) {
+  const Index tasks = margin.targets().tasks;
+  return {margin.outputs(), tasks,
+          tasks > 0 ? static_cast<float>(options.model.common_variance.value_or(0)) : 1};
+}
+
+Index starting_features(const Options& options) {
+  return options.model.truncation ? *options.model.truncation : *options.model.initial_truncation;
+}
+
+}  // namespace
+
+Trainer::Trainer(const Training& training, const State* saved)
+    : training_(training),
+      options_(training.options),
+      margin_rows_(is_joint(options_.model.type) ? training.margin.targets().labelled_rows()
+                                                 : std::vector<Index>()),
+      lengths_(training.inputs),
+      steps_in_epoch_(block_count(margin_rows_.empty() ? training.inputs.rows() : std::ssize(margin_rows_),
+                                  *options_.amortized.batch)),
+      growth_(starting_features(options_), total_steps()),
+      pseudo_labels_(training.margin,
+                     margin_rows_.empty() ? 0 : *options_.amortized.self_training / kDrawsForEachLabel),
+      network_(training.inputs, lengths_, training.margin, pseudo_labels_,
+               head_shape(training.margin, options_), *options_.amortized.expected_loss,
+               Batch(training.inputs, lengths_, *options_.amortized.jitter,
+                     kMostGrowth * starting_features(options_), options_.seed)),
+      model_(training.inputs, options_) {
+  const Inputs& inputs = training.inputs;
+  const Options& options = options_;
+  // Beside the margin's, the model's gradient is weak and smooth, and few rows serve. Unlabelled rows have no
+  // other.
+  const bool mostly_labelled = 2 * std::ssize(margin_rows_) > inputs.rows();
+  model_period_ = mostly_labelled ? 4 : 1;
+  model_batch_ =
+      mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
+  const auto features = static_cast<double>(starting_features(options));
+  require_memory(features * (80.0 * static_cast<double>(inputs.cols()) + 40 * features + 2e4),
+                 "a fit with this model.truncation");
+  if (saved == nullptr) {
+    network_.grow(starting_features(options), options.seed);
+    return;
+  }
+  network_.restore(saved->part("network"));
+  model_.restore(saved->part("model"));
+  growth_.restore(saved->part("growth"));
+}
+
+Algorithm::Status Trainer::step(Index epoch) {
+  const double loss = run_epoch(epoch);
+  Status status =
+      *options_.model.beta > 0 ? model_.estimate(network_.encoder(), *options_.model.beta) : Status();
+  status.objective.weights = network_.prior_term();
+  status.objective.margin = *options_.model.C * loss;
+  if (epoch + 1 >= *options_.inference.iterations) status.end = Termination::completed;
+  return status;
+}
+
+/// A step's objective is F over C times the number of margin rows, in expectation.
+StepWeights Trainer::weights_for(Index labelled_rows) const {
+  const auto model_share = static_cast<double>(model_period_) / static_cast<double>(model_batch_);
+  if (margin_rows_.empty()) return {.model = static_cast<float>(model_share)};
+  const double unit = 1 / (*options_.model.C * static_cast<double>(margin_rows_.size()));
+  const double model =
+      *options_.model.beta * static_cast<double>(training_.inputs.rows()) * model_share * unit;
+  // Adam ignores a common factor, and this one keeps extreme settings within single precision.
+  const double common = 1 / std::max({1.0, model, unit});
+  return {static_cast<float>(common / static_cast<double>(labelled_rows)), static_cast<float>(common * model),
+          static_cast<float>(common * unit)};
+}
+
+/// A short warm-up, then a straight fall to zero. The peaks keep the change in a logit or score independent
+/// of the number of terms in it.
+StepRates Trainer::rates_at(Index step) const {
+  const double progress = (static_cast<double>(step) + 0.5) / static_cast<double>(total_steps());
+  const double schedule = std::min(1.0, progress / 0.15) * (1 - progress);
+
+  return {.encoder = 0.2 * *options_.amortized.rate * schedule / lengths_.root_mean_square,
+          .offset = 0.025 * schedule,
+          .head = 0.2 * schedule / std::sqrt(static_cast<double>(network_.features()))};
+}
+
+double Trainer::run_epoch(Index epoch) {
+  Random random(options_.seed, "epoch", epoch);
+  std::vector<Index> order = margin_rows_;
+  random.shuffle(order);
+  // A refresh costs K^2, and matters more as the encoder has fewer labels to learn from.
+  const Index refreshes = margin_rows_.empty() ? 32 : model_period_ > 1 ? 4 : 8;
+  const Index refresh_period = block_count(total_steps(), refreshes);
+  const bool uses_model = *options_.model.beta > 0;
+  // Pseudo-labels wait until the labelled rows have taught the model something.
+  if (pseudo_labels_.possible() && epoch > *options_.inference.iterations / 8) {
+    pseudo_labels_.renew(training_.inputs, network_.member(), kDrawsForEachLabel * std::ssize(order), random);
+  }
+  std::vector<Index> model_rows;
+  double loss = 0;
+  for (Index i = 0; i < steps_in_epoch_; ++i) {
+    const Index step = epoch * steps_in_epoch_ + i;
+    const bool grows = !options_.model.truncation && growth_.wants_more(step, network_.features());
+    if (grows) network_.grow(network_.features(), options_.seed);
+    if (uses_model && (grows || step % refresh_period == 0)) model_.refresh(network_.encoder());
+    model_rows.resize(uses_model && step % model_period_ == 0 ? model_batch_ : 0);
+    for (Index& row : model_rows) row = random.below(training_.inputs.rows());
+    const auto share_of = [&](std::span<const Index> rows) {
+      const Index first = i * std::ssize(rows) / steps_in_epoch_;
+      return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
+    };
+    const BatchRows rows{share_of(order), share_of(pseudo_labels_.rows()), model_rows};
+    const double step_loss = network_.descend({rows, random.branch(), weights_for(std::ssize(rows.labelled))},
+                                              model_, rates_at(step));
+    growth_.add_loss(step_loss, std::ssize(rows.labelled));
+    loss += step_loss;
+  }
+  return loss;
+}
+
+/// [34] on the final features.
+SvmSolution Trainer::solve_classifier(const SigmoidEncoder& encoder) const {
+  require_memory(4.0 * static_cast<double>(training_.inputs.rows() * encoder.features()),
+                 "amortized.final_svm");
+  const Matrix<float> psi = encoder.apply_all(training_.inputs);
+  const Features features{psi, *options_.model.append_inputs ? &training_.inputs : nullptr};
+  // Small problems can afford the many passes that a nearly exact fit needs.
+  const Index work = features.rows() * (features.cols() + 16) * training_.margin.outputs();
+  return SvmSolver(training_.margin, svm_settings(features, options_))
+      .solve(features, training_.interruptible(1e-2, std::clamp<Index>(2'000'000'000 / work, 200, 20000)));
+}
+
+void Trainer::finish(Status& last) {
+  if (*options_.model.beta == 0) return;
+  SigmoidEncoder encoder = network_.encoder();
+  Classifier classifier = network_.classifier();
+  tidy_features(model_.sample(), prunes_features(options_), encoder, classifier);
+  model_.restart(encoder);
+  double gap = 0;
+  const bool needs_svm = !is_joint(options_.model.type) || *options_.model.append_inputs;
+  if (training_.margin.outputs() > 0 && (needs_svm || *options_.amortized.final_svm)) {
+    SvmSolution solution = solve_classifier(encoder);
+    last = model_.estimate(encoder, *options_.model.beta);
+    last.objective.weights = solution.weight_term;
+    last.objective.margin = solution.margin_term;
+    classifier = std::move(solution.classifier);
+    gap = solution.gap();
+  }
+  result_ = {
+      {std::make_shared<const SigmoidEncoder>(std::move(encoder)), std::move(classifier), model_.posterior()},
+      model_.active_features(),
+      gap};
+}
+
+Algorithm::Result Trainer::result() {
+  if (Status unused; !result_) finish(unused);  // the fit was stopped, or resumed at its end
+  return *std::move(result_);
+}
+
+State Trainer::state() const {
+  State state;
+  state.put("network", network_.state());
+  state.put("model", model_.state());
+  state.put("growth", growth_.state());
+  return state;
+}
+
+}  // namespace ilsvm

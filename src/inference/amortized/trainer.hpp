@@ -1,0 +1,50 @@
+#pragma once
+
+#include "inference/amortized/network.hpp"
+#include "inference/amortized/truncation.hpp"
+#include "inference/driver.hpp"
+#include "tuning/training.hpp"
+
+namespace ilsvm {
+
+/// Minibatch descent on F for a label-free posterior. A step of the driver is an epoch. Their number is fixed
+/// in advance, because the step size falls to zero over them.
+class Trainer final : public Algorithm {
+ public:
+  /// A beta of 0 leaves the factor model out, and then only network() is of use.
+  explicit Trainer(const Training& training, const State* saved = nullptr);
+
+  Status step(Index epoch) override;
+  /// Prunes the features, and solves the SVM subproblem if the options ask for that.
+  void finish(Status& last) override;
+  State state() const override;
+  Result result() override;
+
+  const Network& network() const { return network_; }
+
+ private:
+  Index total_steps() const { return steps_in_epoch_ * *options_.inference.iterations; }
+
+  /// Returns the sum of losses.
+  double run_epoch(Index epoch);
+  SvmSolution solve_classifier(const SigmoidEncoder& encoder) const;
+  StepWeights weights_for(Index labelled_rows) const;
+  StepRates rates_at(Index step) const;
+
+  const Training& training_;
+  const Options& options_;
+  std::vector<Index> margin_rows_;  ///< none when the features are learned without labels
+  RowLengths lengths_;
+  Index steps_in_epoch_;
+  /// The IBP model's gradient is taken every `model_period_` steps, on `model_batch_` rows.
+  Index model_period_;
+  Index model_batch_;
+
+  Growth growth_;
+  PseudoLabels pseudo_labels_;
+  Network network_;
+  GenerativeModel model_;
+  std::optional<Result> result_;
+};
+
+}  // namespace ilsvm

@@ -1,0 +1,165 @@
+// Algorithm 2 of Zhu, Chen and Xing (2014), whose equations the brackets number. See docs/multi-task.md.
+#include "inference/mean_field/algorithm2.hpp"
+
+#include "inference/learner.hpp"
+#include "inference/mean_field/moves.hpp"
+#include "numeric/eigen.hpp"
+#include "numeric/parallel.hpp"
+#include "options/model_type.hpp"
+#include "prior/usage.hpp"
+
+namespace ilsvm {
+
+// Limits on the solver's work. They bind only at a large C, where it converges slowly.
+constexpr Index kRoughPasses = 100;
+constexpr Index kFinalPasses = 1000;
+/// A sweep that moves no entry of psi by more than this has reached a stationary point.
+constexpr float kStationaryChange = 1e-4F;
+
+Algorithm::Status Algorithm2::step(Index number) {
+  if (number > 0) {
+    // With the duals held, the inner loop gives a direction. Each trial along it solves [28] again.
+    const Matrix<float> target = inner_loop();
+    const bool stationary = (mat(target) - mat(q_.psi)).cwiseAbs().maxCoeff() < kStationaryChange;
+    const float length =
+        search_step(q_.psi, target, stationary ? 1 : length_, stationary ? 1 : 1.0 / 1024,
+                    [this](Matrix<float> psi, float) { return accept_if_lower(std::move(psi)); });
+    if (length > 0 && !stationary) length_ = length == length_ ? std::min(1.0F, 2 * length) : length;
+    if (length > 0) return status();
+  }
+  solve_svms(kRoughPasses);  // [28] q(eta) and the duals, which when rough can point nowhere
+  return status();
+}
+
+Matrix<float> Algorithm2::inner_loop() const {
+  const MeanFieldOptions& options = training_.options.mean_field;
+  const Matrix<float> pull = to_matrix<float>(mat(margin_pull()).cast<double>() / beta_);
+  const auto lagrangian = [&](const Projection& q) { return q.energy() - inner(pull, q.psi); };
+  Matrix<float> psi = sweep_psi(q_, pull);
+  std::optional<Projection> last;
+  for (Index round = 1; round < *options.inner_iterations; ++round) {
+    const double before = lagrangian(last ? *last : q_);
+    last = update_given_psi(last ? *last : q_, std::move(psi));
+    psi = sweep_psi(*last, pull);
+    if (before - lagrangian(*last) < *options.inner_tolerance * std::abs(before)) break;
+  }
+  return psi;
+}
+
+Matrix<float> sweep_psi(const Projection& q, ConstView pull) {
+  Projection::InPsi energy = q.in_psi(q.next_variances().noise);
+  if (pull.rows > 0) mat(energy.linear) += mat(pull);
+  Matrix<float> psi = q.psi;
+  parallel_blocks(psi.rows(), Coupling::kBlockRows, [&](Range rows) {
+    energy.coupling.sweep(energy.linear.view().row_block(rows), psi.view().row_block(rows), 1);  // [27] q(Z)
+  });
+  return psi;
+}
+
+Projection update_given_psi(const Projection& last, Matrix<float> psi) {
+  const ProjectionModel& model = *last.model;
+  const Variances variances =
+      best_variances(model.scatter, last.codes, model.noise, model.weight);  // [29], [30]
+  // [26] q(nu): next_sticks() in prior/ibp.cpp
+  FeatureRates rates = model.prior->update(last.rates, feature_counts(psi), last.rows());
+  Codes codes = best_codes(model.scatter, psi, variances);  // [25] q(W), which the docs call q(U)
+  return {last.model, std::move(psi), std::move(rates), std::move(codes)};
+}
+
+Projection update_given_features(const Projection& last, ConstView psi) {
+  return Projection::fitted(last.model, sorted_by_usage(psi), last.next_variances());
+}
+
+Inputs scaled_inputs(const Inputs& inputs, double factor) {
+  return {inputs.raw(), to_vector<float>(vec(inputs.centre())),
+          to_vector<float>(static_cast<float>(factor) * vec(inputs.scale()))};
+}
+
+Algorithm2::Algorithm2(const Training& training, Projection start, double gap, const State* saved)
+    : training_(training),
+      beta_(training.options.model.beta.value_or(1)),
+      q_(std::move(start)),
+      margin_(training, {},
+              *training.options.model.append_inputs
+                  ? std::optional(scaled_inputs(training.inputs, *training.options.multi_task.input_scale))
+                  : std::nullopt,
+              saved),
+      gap_(gap) {
+  if (saved == nullptr) return;
+  length_ = static_cast<float>(saved->number("length"));
+  const Classifier& classifier = margin_.solution.classifier;
+  const Index appended = *training.options.model.append_inputs ? training.inputs.cols() : 0;
+  if (classifier.outputs != training.margin.outputs() ||
+      classifier.weights.cols() != q_.features() + appended)
+    throw InputError("the stored fit is damaged: its classifier does not match its features");
+}
+
+State Algorithm2::state() const {
+  State state = margin_.state();
+  state.put("projection", q_.state());
+  state.put("length", length_);
+  return state;
+}
+
+Matrix<float> Algorithm2::margin_pull() const {
+  Matrix<float> on_features(training_.inputs.rows(), q_.features());
+  parallel_blocks(on_features.rows(), 1024, [&](Range rows) {
+    for (Index n = rows.begin; n < rows.end; ++n) margin_.add_pull(n, 1, on_features.row(n));
+  });
+  return Matrix<float>(training_.inputs.transposed_product(on_features).view());
+}
+
+bool Algorithm2::accept_if_lower(Matrix<float> psi) {
+  const std::vector<double> counts = feature_counts(psi);
+  std::vector<Index> used = usage_order(counts);
+  while (prunes_features(training_.options) && used.size() > 1 && counts[used.back()] < kStationaryChange)
+    used.pop_back();
+  Projection trial = std::ssize(used) < psi.cols() ? update_given_features(q_, select_features(psi, used))
+                                                   : update_given_psi(q_, std::move(psi));
+  // F falls if the SVMs' objective gets below this, which it cannot once their dual is above it. A step that
+  // gains much needs no fine solve: the gap only has to be small beside the gain.
+  const double bar = margin_.solution.primal() + beta_ * (q_.energy() - trial.energy());
+  const auto undecided = [bar](double weights, double margin, double dual) {
+    return dual < bar && weights + margin - dual > bar - (weights + margin);
+  };
+  const Index answers = training_.margin.rows() * training_.margin.outputs();
+  const Index passes = std::clamp<Index>(100'000 / (answers + 1), 20, kFinalPasses);
+  if (!(bar > 0) || !margin_.solve_below(bar, training_.inputs.product(trial.psi), {gap_, passes, undecided}))
+    return false;
+  q_ = std::move(trial);
+  return true;
+}
+
+void Algorithm2::solve_svms(Index passes) {
+  if (margin_.solution.classifier.weights.size() > 0 && margin_.solution.gap() <= gap_) return;
+  margin_.solve(training_.inputs.product(q_.psi), training_.interruptible(gap_, passes));
+}
+
+Algorithm::Status Algorithm2::status() const {
+  Status status{{beta_ * q_.kl, beta_ * q_.codes.likelihood, margin_.solution.weight_term,
+                 margin_.solution.margin_term},
+                active_features(q_.counts, q_.rows())};
+  if (!is_joint(training_.options.model.type)) status.end = Termination::converged;
+  return status;
+}
+
+void Algorithm2::finish(Status& last) {
+  solve_svms(kFinalPasses);
+  last = status();
+}
+
+Algorithm::Result Algorithm2::result() {
+  Classifier classifier = margin_.solution.classifier;
+  const Index appended = classifier.weights.cols() - q_.features();
+  if (appended > 0)
+    mat(classifier.weights).rightCols(appended) *=
+        static_cast<float>(*training_.options.multi_task.input_scale);
+  const auto [noise, weight] = q_.codes.variances;
+  return {{std::make_shared<ProjectionMap>(q_.psi), std::move(classifier),
+           summarise_posterior(q_.rates, q_.counts, q_.rows(), to_matrix<float>(mat(q_.psi).transpose()),
+                               noise, weight)},
+          active_features(q_.counts, q_.rows()),
+          margin_.solution.gap()};
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "inference/mean_field/ilsvm/factor_model.hpp"
+#include "inference/mean_field/margin_term.hpp"
+
+// [33] with its margin term: logit psi_nk = Coupling's logit + (1 / beta) sum_o a_no mu_ok.
+// It holds the duals a fixed, so it lowers the Lagrangian, and may raise F.
+namespace ilsvm {
+
+struct RowGains {
+  double taken = 0;     ///< by how much F fell
+  double rejected = 0;  ///< by how much the rejected rows would have lowered the Lagrangian
+};
+
+/// Gives each row its sweep, unless that raises the row's share of F with the true loss. Keeps the
+/// classifier's `scores` and the margin term up to date. Without a classifier, `scores` is empty.
+RowGains update_rows_with_margin(FactorModel& q, MarginTerm& margin, View scores, const Training& training);
+
+/// What psi would be if every row took its sweep.
+Matrix<float> swept_with_margin(FactorModel& q, const MarginTerm& margin, double beta);
+
+}  // namespace ilsvm

@@ -41,6 +41,9 @@ void register_likelihood(const std::string& name, LikelihoodFactory factory, Par
 /// Throws InputError, listing the known ones, for any other name or parameter.
 std::shared_ptr<const Likelihood> make_likelihood(const std::string& name, LikelihoodSettings settings = {});
 
+/// The given parameters, with the defaults for the others.
+Parameters likelihood_parameters(const std::string& name, const Parameters& given = {});
+
 /// The built-in and registered names, in alphabetical order.
 std::vector<std::string> likelihood_names();
 

@@ -15,7 +15,7 @@ namespace ilsvm {
 
 /// The variational posterior over the K features that a model keeps. Empty for `svm`.
 struct Posterior {
-  std::vector<double> stick_a;  ///< q(nu_k) = Beta(a_k, b_k)
+  std::vector<double> stick_a;  ///< q(nu_k) = Beta(a_k, b_k), or the FeatureRates of another prior
   std::vector<double> stick_b;
   std::vector<double> usage;  ///< the mean of psi_rk over the rows of Z
   /// K by the preprocessed inputs. iLSVM: Phi, the mean of q(W). MT-iLSVM: the transpose of E[Z].
@@ -24,8 +24,9 @@ struct Posterior {
   std::map<std::string, double> learned;
 };
 
-/// A fitted model. It is immutable, cheap to copy, and safe to use from several threads.
-/// `task` gives each row's task; without it, rows are served by the component common to all tasks.
+/// A fitted model. It is immutable, cheap to copy, and safe to use from several threads. Its scores are the
+/// mean over model.members; its features, posterior and weights are the first member's. `task` gives each
+/// row's task; without it, rows are served by the component common to all tasks.
 class Model {
  public:
   struct Parts;

@@ -64,6 +64,9 @@ void register_prior(const std::string& name, PriorFactory factory, Parameters de
 /// Throws InputError, listing the known ones, for any other name or parameter.
 std::shared_ptr<const FeaturePrior> make_prior(const std::string& name, PriorSettings settings = {});
 
+/// The given parameters, with the defaults for the others.
+Parameters prior_parameters(const std::string& name, const Parameters& given = {});
+
 /// The built-in and registered names, in alphabetical order.
 std::vector<std::string> prior_names();
 

@@ -1,8 +1,8 @@
 #include "cli/console.hpp"
 #include "cli/model_arguments.hpp"
+#include "data/wild_values.hpp"
 #include "experiment/scoring.hpp"
 #include "io/store/json.hpp"
-#include "model/wild_values.hpp"
 
 namespace ilsvm::cli {
 namespace {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "data/equal_rows.hpp"
+#include "data/wild_values.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/scoring.hpp"
 #include "experiment/stopwatch.hpp"
@@ -12,7 +13,6 @@
 #include "io/formats/checksum.hpp"
 #include "io/store/json.hpp"
 #include "model/extrapolation.hpp"
-#include "model/wild_values.hpp"
 #include "numeric/parallel.hpp"
 #include "options/config_keys.hpp"
 

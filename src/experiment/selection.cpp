@@ -111,12 +111,6 @@ CellScore summarise_cell(std::vector<Setting> settings, std::span<const double> 
   return {std::move(settings), mean, std::sqrt(squares / (count - 1))};
 }
 
-Index best_cell(const Selection& selection) {
-  const double sign = lower_is_better(selection.metric) ? -1 : 1;
-  const auto merit = [sign](const CellScore& cell) { return sign * cell.mean; };
-  return std::ranges::max_element(selection.cells, {}, merit) - selection.cells.begin();
-}
-
 /// Nothing lies beyond 0 for any key, so 0 is no edge.
 bool is_on_edge(const GridAxis& axis, const Value& chosen) {
   const double number = chosen.as_number().value_or(0);
@@ -219,8 +213,10 @@ Selection to_selection(const Value& value) {
     selection.cells.push_back(
         {cell.at("settings").entries(), cell.at("mean").number(), cell.at("std").number()});
   }
-  if (selection.cells.empty()) value.fail("the selection has no cells");
-  selection.best = best_cell(selection);
+  const auto settings = [](const CellScore& cell) { return Value::map(cell.settings); };
+  selection.best = std::ranges::find(selection.cells, value.at("chosen"), settings) - selection.cells.begin();
+  if (selection.best == std::ssize(selection.cells))
+    value.fail("the selection's choice is none of its cells");
   for (const Value& key : value.at("edges").items()) selection.edges.push_back(key.text());
   return selection;
 }

@@ -17,8 +17,8 @@ class Learner {
   /// The settings that follow from the size of the data. With tune()'s, they are all that the fit reads and
   /// does not learn.
   virtual Options defaults(const Training& training) const = 0;
-  /// The settings that trials choose, with all others `auto`. Without trials it quickly guesses the same
-  /// keys.
+  /// The settings that trials choose, with all others `auto`. Without trials it quickly guesses those that
+  /// they always set.
   virtual Options tune(const Training& training, bool with_trials) = 0;
   /// A fit before its first iteration, or as Algorithm::state() `saved` it. `training` must outlive it.
   virtual std::unique_ptr<Algorithm> start(const Training& training, const State* saved) = 0;

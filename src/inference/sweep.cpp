@@ -29,7 +29,8 @@ struct SweepGroup {
   float* psi;
 };
 
-/// Adds to `gains` what E, less its entropy, loses. That part is linear in each psi_k.
+/// [27] and [33], for a group. Adds to `gains` what E, less its entropy, loses. That part is linear in each
+/// psi_k.
 ILSVM_VECTORIZED void update_group(const SweepGroup& group, const Lanes& weights, float power, Lanes& gains) {
   alignas(64) std::array<Lanes, kGroup> changes;
   for (Index k = 0; k < group.gram.rows; ++k) {

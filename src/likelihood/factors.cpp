@@ -3,6 +3,7 @@
 #include <boost/math/tools/minima.hpp>
 #include <numbers>
 
+#include "ilsvm/error.hpp"
 #include "numeric/conjugate_gradient.hpp"
 #include "numeric/eigen.hpp"
 #include "numeric/linear_algebra.hpp"
@@ -120,8 +121,12 @@ void Factors::update_noise_variance(const Inputs& inputs, ConstView psi, Statist
     noise_variance = trial;
     tighten(inputs, psi, statistics);
     statistics.gather(psi);
-    if (trial == last || likelihood(statistics) <= before) return;
+    const double rounding = 1e-3 * (std::abs(before) + statistics.rows() * dims());
+    if (likelihood(statistics) <= before + (trial == last ? rounding : 0)) return;
   }
+  throw InputError(
+      "model.likelihood: its energy rose above its quadratic bound, so its gradient is wrong or its "
+      "curvature too low");
 }
 
 /// Brent's search in log s2, on the tight bound sum_n energy(x_n, E[f_n]) + curvature sum_n Var[f_n] / 2.

@@ -33,7 +33,12 @@ void register_likelihood(const std::string& name, LikelihoodFactory factory, Par
 }
 
 std::shared_ptr<const Likelihood> make_likelihood(const std::string& name, LikelihoodSettings settings) {
-  return likelihoods().find(name, &settings.parameters)(settings);
+  settings.parameters = likelihood_parameters(name, settings.parameters);
+  return likelihoods().make(name, settings);
+}
+
+Parameters likelihood_parameters(const std::string& name, const Parameters& given) {
+  return likelihoods().complete(name, given);
 }
 
 std::vector<std::string> likelihood_names() { return likelihoods().names(); }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "ilsvm/error.hpp"
 #include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
@@ -35,7 +36,11 @@ RowLikelihood::Bound RowLikelihood::bound(const Inputs& inputs, ConstView psi, d
     }
     return sum;
   });
-  return {Inputs(Rows(std::move(responses))), energy, std::reduce(distances.begin(), distances.end())};
+  const double distance = std::reduce(distances.begin(), distances.end());
+  if (!(step > 0) || !std::isfinite(energy + distance))
+    throw InputError(
+        "model.likelihood must give a finite energy and gradient, and a positive, finite curvature");
+  return {Inputs(Rows(std::move(responses))), energy, distance};
 }
 
 void RowLikelihood::update_row_weights(const Inputs& inputs, Range rows, ConstView linear, ConstView psi,

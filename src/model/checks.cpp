@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "data/equal_rows.hpp"
-#include "inference/learner.hpp"
+#include "ilsvm/error.hpp"
 #include "likelihood/factors.hpp"
 #include "options/model_type.hpp"
 
@@ -84,7 +84,6 @@ void check_combination(const Options& options, Problem problem) {
   if (multi_task && options.inference.method == Method::amortized) {
     throw InputError("inference.method: the multi-task models are fitted by mean-field alone");
   }
-  prior_of(options);
   if (!FactorSettings::of(options).likelihood->is_gaussian() && multi_task) {
     throw InputError(fmt::format("model.likelihood: the multi-task models take gaussian alone, not {}",
                                  *model.likelihood));

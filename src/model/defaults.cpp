@@ -1,5 +1,6 @@
 #include "model/defaults.hpp"
 
+#include "ilsvm/likelihood.hpp"
 #include "model/margin_settings.hpp"
 #include "model/unread_keys.hpp"
 #include "options/automatic.hpp"
@@ -25,6 +26,8 @@ void choose_method(Options& options, const Targets& targets) {
   if (!options.inference.method) options.inference.method = predicts ? Method::amortized : Method::mean_field;
   if (!model.loss) model.loss = targets.problem == Problem::regression ? "epsilon-insensitive" : "hinge";
   if (!model.likelihood) model.likelihood = "gaussian";
+  options.prior = prior_parameters(model.prior, options.prior);
+  options.likelihood = likelihood_parameters(*model.likelihood, options.likelihood);
 }
 
 Options with_defaults(const Options& options, Learner& learner, const Dataset& data, const Inputs& inputs,

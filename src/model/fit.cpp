@@ -1,12 +1,12 @@
 #include <chrono>
 
+#include "data/wild_values.hpp"
 #include "evaluation/thresholds.hpp"
 #include "model/checks.hpp"
 #include "model/defaults.hpp"
 #include "model/margin_settings.hpp"
 #include "model/parts.hpp"
 #include "model/unread_keys.hpp"
-#include "model/wild_values.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
 #include "options/key.hpp"
@@ -49,7 +49,8 @@ void tune_decisions(const Training& training, const Schema& schema, Model::Parts
   if (options.thresholds == Thresholds::zero && !options.probabilities) return;
   const Monitor quiet = auxiliary_monitor(training.monitor, "scoring held-out rows");
   const Tuner tuner({training.inputs, training.margin, training.options, quiet},
-                    {.held_out_rows = training.margin.rows() < 20000 ? 20000 : 1, .least_rows = 2});
+                    {.held_out_rows = training.margin.targets().labelled_rows().size() < 20000 ? 20000 : 1,
+                     .least_rows = 2});
   Race race(tuner.folds());
   race.run({tuner.candidate(training.options, [&](const Training& kept, const Inputs& held_out, auto task) {
     std::vector<Member> members;
@@ -99,7 +100,9 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
         "model.prune=false would keep some");
   }
   model.members.push_back(std::move(first));
-  if (summary.termination != Termination::stopped) add_members(training, model.members);
+  if (summary.termination == Termination::stopped && options.model.members > 1)
+    model.options.model.members = options.model.members = 1;
+  add_members(training, model.members);
   tune_decisions(training, data.schema, model);
   for (Member& member : model.members) {
     fix_constant_answers(data.targets, data.schema, options, member.classifier,

@@ -29,21 +29,22 @@ class Registry {
       throw InputError("a " + kind_ + " named '" + name + "' is already registered");
   }
 
-  /// Also completes `parameters`, if given, with the part's defaults.
-  Factory find(const std::string& name, Parameters* parameters = nullptr) const {
-    const std::scoped_lock lock(mutex_);
-    const auto found = entries_.find(name);
-    if (found == entries_.end())
-      throw InputError("unknown " + kind_ + " '" + name + "'; choose " + alternatives(keys_of(entries_)));
-    const auto& [factory, defaults] = found->second;
-    if (parameters == nullptr) return factory;
-    for (const auto& [key, value] : *parameters) {
+  /// The given parameters, with the part's defaults for the others.
+  Parameters complete(const std::string& name, Parameters parameters) const {
+    const Parameters defaults = find(name).defaults;
+    for (const auto& [key, value] : parameters) {
       if (defaults.contains(key)) continue;
       throw InputError("unknown key '" + kind_ + "." + key + "'; the " + kind_ + " '" + name + "' takes " +
                        (defaults.empty() ? "none" : alternatives(keys_of(defaults))));
     }
-    parameters->insert(defaults.begin(), defaults.end());
-    return factory;
+    parameters.insert(defaults.begin(), defaults.end());
+    return parameters;
+  }
+
+  template <class Settings>
+  auto make(const std::string& name, const Settings& settings) const {
+    if (auto part = find(name).factory(settings)) return part;
+    throw InputError("the factory of the " + kind_ + " '" + name + "' returned nothing");
   }
 
   std::vector<std::string> names() const {
@@ -53,6 +54,13 @@ class Registry {
   }
 
  private:
+  Entry find(const std::string& name) const {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
+    throw InputError("unknown " + kind_ + " '" + name + "'; choose " + alternatives(keys_of(entries_)) +
+                     ", or register it in C++");
+  }
+
   static std::vector<std::string_view> keys_of(const auto& map) {
     std::vector<std::string_view> keys;
     for (const auto& entry : map) keys.push_back(entry.first);

@@ -51,7 +51,7 @@ double Loss::dual_step(double dual, double residual, double curvature) const {
 void register_loss(const std::string& name, LossFactory factory) { losses().add(name, {std::move(factory)}); }
 
 std::shared_ptr<const Loss> make_loss(const std::string& name, const LossSettings& settings) {
-  return losses().find(name)(settings);
+  return losses().make(name, settings);
 }
 
 std::vector<std::string> loss_names() { return losses().names(); }

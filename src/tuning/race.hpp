@@ -25,7 +25,9 @@ struct Entry {
 
   /// The mean merit.
   double merit() const;
-  /// By how many standard errors of the paired differences this is ahead, on the folds that both have run.
+  /// The mean of the differences in merit, on the folds that both have run.
+  double gain_over(const Entry& other) const;
+  /// The same in its standard errors.
   double lead_over(const Entry& other) const;
 };
 
@@ -42,12 +44,13 @@ class Race {
   void run(const std::vector<Candidate>& candidates);
 
   const std::vector<Entry>& entries() const { return entries_; }
-  /// The first entry of the highest merit.
-  Index leader() const;
-  /// The first entry over which the leader has no more than a slight lead. Without folds, the first of all.
-  Index winner() const;
+  /// The first of the highest merit, `among` those entries or else all.
+  Index leader(std::vector<Index> among = {}) const;
+  /// The first over which the leader has no more than a slight lead. Without folds, the first of all.
+  Index winner(std::vector<Index> among = {}) const;
 
  private:
+  std::vector<Index> entries_from(Index first) const;
   bool finished(const Entry& entry) const { return std::ssize(entry.trials) == folds_; }
 
   Index folds_;

@@ -17,19 +17,20 @@ class SvmPath {
   SvmPath(const Tuner& tuner, SvmDesign design)
       : tuner_(tuner),
         design_(std::move(design)),
-        settings_(
-            svm_settings(design_.features, with_automatic_from(design_.settings, tuner.training().options))),
+        settings_(svm_settings(design_.features, with_chosen(tuner.training().options, design_.settings))),
         squared_norm_(mean_squared_norm(design_.features, settings_.latent_centre) +
                       std::pow(settings_.bias_feature, 2)) {
     MarginSettings loss = tuner.training().margin.settings();
     loss.multiclass = design_.settings.model.multiclass.value_or(loss.multiclass);
-    loss.epsilon = 0;  // a tube wider than the noise would hide how small the errors can be
+    loss.epsilon = design_.settings.model.epsilon.value_or(loss.epsilon);
     for (Index fold = 0; fold < tuner.folds(); ++fold) {
       Targets targets = tuner.training().margin.targets();
       for (const Index row : tuner.split(fold).held_out) std::ranges::fill(targets.values.row(row), NAN);
       solvers_.emplace_back(margins_.emplace_back(std::move(targets), loss), settings_);
     }
   }
+
+  const SvmDesign& design() const { return design_; }
 
   /// C is `units` of the value at which one dual step can move a score by 1, whatever the features' scale.
   /// The common variance is `sharing` times the design's.
@@ -73,11 +74,38 @@ class SvmSearch {
   explicit SvmSearch(const Tuner& tuner) : tuner_(tuner), race_(tuner.folds()) {}
 
   const Entry& leader() const { return race_.entries()[race_.leader()]; }
-  const Entry& winner() const { return race_.entries()[race_.winner()]; }
+  /// Each path is there at its best, so that noise favours the first path, and not the least C.
+  Index winner() const {
+    std::vector<Index> finalists;
+    for (const SvmPath& path : paths_) {
+      std::vector<Index> own;
+      for (Index i = 0; i < std::ssize(points_); ++i) {
+        if (points_[i].path == &path) own.push_back(i);
+      }
+      finalists.push_back(race_.leader(own));
+    }
+    return race_.winner(finalists);
+  }
+  const Entry& entry(Index number) const { return race_.entries()[number]; }
+
+  /// The same again without a tube, which if wider than the noise would hide how small the errors can be.
+  Entry without_tube(Index number) {
+    const Point point = points_[number];
+    SvmDesign design = point.path->design();
+    design.settings.model.epsilon = 0;
+    SvmPath path(tuner_, design);
+    Race alone(tuner_.folds());
+    alone.run({path.candidate(point.units, point.sharing)});
+    return alone.entries().front();
+  }
 
   void enter(const std::vector<SvmDesign>& designs) {
-    // Below one unit, uncertain labels are all off. Without folds, the first guess is all there is.
-    const double units = tuner_.folds() == 0 ? 3 : tuner_.truth(0).problem == Problem::multilabel ? 1 : 0.1;
+    // Below one unit, uncertain labels are all off, and tasks cannot differ. Without folds, the first guess
+    // stands.
+    const Targets& targets = tuner_.training().margin.targets();
+    const double units = tuner_.folds() == 0                                           ? 3
+                         : targets.problem == Problem::multilabel || targets.tasks > 0 ? 1
+                                                                                       : 0.1;
     std::vector<Point> points;
     for (const SvmDesign& design : designs) points.push_back({&paths_.emplace_back(tuner_, design), units});
     run(points);
@@ -88,27 +116,27 @@ class SvmSearch {
   /// so until then all go on.
   void ascend() {
     constexpr Index kRungs = 9;
-    std::vector<Climber> climbers;
-    for (Index i = 0; i < std::ssize(points_); ++i) climbers.push_back({i, i});
-    for (Index rung = 1; rung < kRungs && !climbers.empty(); ++rung) {
+    std::vector<Ascent> ascents;
+    for (Index i = 0; i < std::ssize(points_); ++i) ascents.push_back({i, i});
+    for (Index rung = 1; rung < kRungs && !ascents.empty(); ++rung) {
       if (beats_constant(leader())) {
-        std::erase_if(climbers, [&](const Climber& climber) {
-          const double behind = leader().merit() - merit(climber.last);
-          return climber.failures >= 2 || lead(climber.best, climber.last) > kSlightLead ||
-                 (points_[climber.last].path != points_[race_.leader()].path && behind > climber.rise);
+        std::erase_if(ascents, [&](const Ascent& ascent) {
+          const double behind = gain(race_.leader(), ascent.last);
+          return ascent.failures >= 2 || (rung > 2 && lead(ascent.best, ascent.last) > kSlightLead) ||
+                 (points_[ascent.last].path != points_[race_.leader()].path && behind > ascent.rise);
         });
       }
       std::vector<Point> next;
-      for (const Climber& climber : climbers)
-        next.push_back({points_[climber.last].path, 3 * points_[climber.last].units});
-      Index entry = std::ssize(points_);
+      for (const Ascent& ascent : ascents)
+        next.push_back({points_[ascent.last].path, 3 * points_[ascent.last].units});
+      Index number = std::ssize(points_);
       run(next);
-      for (Climber& climber : climbers) {
-        climber.rise = merit(entry) - merit(climber.last);
-        climber.last = entry++;
-        const double gain = lead(climber.last, climber.best);
-        climber.failures = gain > kSlightLead ? 0 : climber.failures + 1;
-        if (gain > 0) climber.best = climber.last;
+      for (Ascent& ascent : ascents) {
+        ascent.rise = gain(number, ascent.last);
+        ascent.last = number++;
+        const double ahead = lead(ascent.last, ascent.best);
+        ascent.failures = ahead > kSlightLead ? 0 : ascent.failures + 1;
+        if (ahead > 0) ascent.best = ascent.last;
       }
     }
   }
@@ -131,17 +159,15 @@ class SvmSearch {
     double units;
     double sharing = 1;
   };
-  struct Climber {
+  struct Ascent {
     Index last;  ///< entries of one path
     Index best;
     Index failures = 0;
     double rise = HUGE_VAL;  ///< in merit, by the last step
   };
 
-  double merit(Index entry) const { return race_.entries()[entry].merit(); }
-  double lead(Index entry, Index other) const {
-    return race_.entries()[entry].lead_over(race_.entries()[other]);
-  }
+  double gain(Index one, Index other) const { return entry(one).gain_over(entry(other)); }
+  double lead(Index one, Index other) const { return entry(one).lead_over(entry(other)); }
 
   void run(const std::vector<Point>& points) {
     std::vector<Candidate> candidates;
@@ -150,16 +176,18 @@ class SvmSearch {
     race_.run(candidates);
   }
 
-  /// Whether the entry is clearly ahead of its own mean scores.
+  /// Whether the entry's answers are clearly better than those of its own mean scores.
   bool beats_constant(const Entry& entry) const {
+    Entry own;
     Entry constant;
     for (Index fold = 0; fold < tuner_.folds(); ++fold) {
       const Matrix<float>& scores = entry.trials[fold].scores;
       Matrix<float> means(scores.rows(), scores.cols());
       add_to_rows(1, column_means(scores), means);
-      constant.trials.push_back(tuner_.judge(fold, std::move(means)));
+      own.trials.push_back({row_merits(tuner_.truth(fold), scores, /*smooth=*/false)});
+      constant.trials.push_back({row_merits(tuner_.truth(fold), means, /*smooth=*/false)});
     }
-    return entry.lead_over(constant) > kClearLead;
+    return own.lead_over(constant) > kClearLead;
   }
 
   const Tuner& tuner_;
@@ -169,6 +197,7 @@ class SvmSearch {
 };
 
 /// For Gaussian noise, epsilon is most efficient at 0.61 deviations, which is 0.9 of the median error.
+/// Held-out errors hold more than the noise, so they can only lower it.
 double efficient_epsilon(const Tuner& tuner, const Entry& entry) {
   const Matrix<float> scores = tuner.out_of_fold_scores(entry);
   std::vector<double> errors;
@@ -176,10 +205,11 @@ double efficient_epsilon(const Tuner& tuner, const Entry& entry) {
     const double error = tuner.training().margin.targets().values.data()[i] - scores.data()[i];
     if (std::isfinite(error)) errors.push_back(std::abs(error));
   }
-  if (errors.empty()) return *tuner.training().options.model.epsilon;
+  const double usual = *tuner.training().options.model.epsilon;
+  if (errors.empty()) return usual;
   const auto middle = errors.begin() + std::ssize(errors) / 2;
   std::ranges::nth_element(errors, middle);
-  return 0.9 * std::min(*middle, 1.0);
+  return std::min(0.9 * *middle, usual);
 }
 
 std::vector<SvmDesign> in_form(std::vector<SvmDesign> designs, Multiclass form) {
@@ -217,9 +247,9 @@ Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool
   }
   if (tuner.folds() > 0) search.ascend();
   if (search.leader().settings.model.common_variance > 0 && !search.share(4)) search.share(1.0 / 4);
-  Entry winner = search.winner();
+  Entry winner = search.entry(search.winner());
   if (training.margin.targets().problem == Problem::regression)
-    winner.settings.model.epsilon = efficient_epsilon(tuner, winner);
+    winner.settings.model.epsilon = efficient_epsilon(tuner, search.without_tube(search.winner()));
   return winner;
 }
 

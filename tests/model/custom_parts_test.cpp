@@ -93,6 +93,47 @@ TEST_CASE("Unknown parts and parameters, and pairings that are not covered, are 
   CHECK(std::ranges::count(likelihood_names(), "student-t") == 1);
 }
 
+TEST_CASE("A model records the parameters that its parts took by default") {
+  const Options options =
+      fit(test::blobs(30, 3, 2, 2), {.model = {.prior = test::fixed_rate(), .likelihood = test::student_t()}})
+          .model.options();
+  CHECK(options.prior == Parameters{{"rate", 0.5}});
+  CHECK(options.likelihood == Parameters{{"nu", 3}});
+}
+
+TEST_CASE("A mistake in a user's prior or likelihood is an error that names the part") {
+  struct Short : FeaturePrior {
+    FeatureRates fit(std::span<const double> counts, double /*rows*/) const override {
+      return {std::vector(counts.size(), -1.0)};
+    }
+  };
+  struct Misbounded : Likelihood {
+    explicit Misbounded(double value) : bound(value) {}
+    double energy(std::span<const float> x, std::span<const float> f, double /*s2*/,
+                  std::span<float> gradient) const override {
+      return make_likelihood("gaussian")->energy(x, f, 1, gradient);
+    }
+    double curvature(double /*s2*/) const override { return bound; }
+    double bound;
+  };
+  register_prior("short", [](const PriorSettings&) { return std::make_shared<Short>(); });
+  register_prior("absent", [](const PriorSettings&) { return nullptr; });
+  register_likelihood(
+      "misbounded",
+      [](const LikelihoodSettings& given) { return std::make_shared<Misbounded>(given.parameters.at("c")); },
+      {{"c", 1}});
+  for (const Method method : {Method::mean_field, Method::amortized}) {
+    const auto fails = [&](Options options, const std::string& message) {
+      options.inference.method = method;
+      CHECK_THROWS_WITH(fit(test::blobs(60, 4, 2, 5), options), ContainsSubstring(message));
+    };
+    fails({.model = {.prior = "short"}}, "the prior 'short' must give");
+    fails({.model = {.prior = "absent"}}, "'absent' returned nothing");
+    fails({.model = {.likelihood = "misbounded"}, .likelihood = {{"c", 0}}}, "a positive, finite curvature");
+    fails({.model = {.likelihood = "misbounded"}, .likelihood = {{"c", 0.2}}}, "its curvature too low");
+  }
+}
+
 TEST_CASE("A model of several members averages their scores, and keeps them all when stored") {
   const Dataset data = test::quadrants(200, 3);
   const Model one = fit(data).model;

@@ -62,6 +62,19 @@ TEST_CASE("Labels that are never likelier than not get a tuned threshold by defa
   CHECK(evaluate(data.targets, model.predict(data.rows)).find("f1_micro").value() > 0.29);
 }
 
+TEST_CASE("Unlabelled rows do not thin out the rows that probabilities are fitted to") {
+  const Dataset few = test::blobs(100, 3, 2, 1);
+  const Dataset more = test::blobs(20000, 3, 2, 1, 1);
+  const Dataset both{{}, concatenate(std::vector{few.rows, more.rows}), few.targets.with_unlabelled(20000)};
+  const Options options{.preprocess = {.centre = false, .scale = Scale::none},
+                        .model = {.type = ModelType::svm, .C = 1, .probabilities = true}};
+  const auto first = [&](const Dataset& data) {
+    const Model model = fit(data, options).model;
+    return model.probabilities(model.scores(few.rows))(0, 0);
+  };
+  CHECK(first(both) == Approx(first(few)).margin(0.005));
+}
+
 TEST_CASE("A weight for an unknown class names the known ones") {
   Options options = kLinear;
   options.model.class_weights.given["two"] = 2;

@@ -71,6 +71,16 @@ TEST_CASE("MT-iLSVM's default beta lets the margin move the features") {
   CHECK(moved >= 3);
 }
 
+TEST_CASE("MT-iLSVM's trials solve the SVM that its fit does") {
+  Options options = joint_options();
+  options.model.append_inputs = false;
+  options = fit(grouped_problem({}), options).model.options();
+  // C is a power of 3 over a row's squared length, of which the constant feature is one part in 26.
+  const double rung =
+      std::log(*options.model.C * 26 * std::pow(*options.multi_task.bias_feature, 2)) / std::log(3);
+  CHECK(rung == Approx(std::round(rung)).margin(1e-4));
+}
+
 TEST_CASE("MT-iLSVM's model does not depend on the threads") {
   const Dataset data = grouped_problem({.tasks = GENERATE(0, 4), .rows = 1300, .groups = 90});
   Options options = joint_options();

@@ -93,25 +93,26 @@ Member train_briefly(const Training& training) {
 }
 
 /// Trials leave out the factor model, which would take most of their time and seldom changes their order.
-/// With `frugal` they have fewer features where they would cost more than a small fit: fewer steps would bias
-/// them more.
-Candidate regime_trial(const Tuner& tuner, const Regime& regime, bool frugal) {
+/// They have `growth` times the features that a fit starts with.
+Candidate regime_trial(const Tuner& tuner, const Regime& regime, Index growth) {
   const Training& training = tuner.training();
-  const Index rows = tuner.trial_rows();
-  Options options =
-      with_automatic_from(regime_settings(training, rows, regime), schedule(training.inputs, rows));
-  options = with_automatic_from(options, training.options);
-  options.seed = training.options.seed;
+  Options options = with_chosen(training.options, schedule(training.inputs, tuner.trial_rows()));
+  options = with_chosen(options, regime_settings(training, tuner.trial_rows(), regime));
   options.model.beta = 0;
-  const Index start = *options.model.initial_truncation;
-  const Index steps = *options.inference.iterations * rows / *options.amortized.batch;
-  const double affordable = kSmallFitWork / (static_cast<double>(steps) * row_cost(training.inputs));
-  options.model.truncation = start * (frugal       ? std::clamp<Index>(std::lround(2 * affordable), 1, 2)
-                                      : start > 64 ? 4
-                                                   : 2);
+  options.model.truncation = growth * *options.model.initial_truncation;
   return tuner.candidate(options, [](const Training& kept, const Inputs& held_out, auto task) {
     return train_briefly(kept).scores(held_out, task);
   });
+}
+
+/// As much growth as keeps a trial to the work of a small fit. Fewer steps would bias it more than fewer
+/// features.
+Index affordable_growth(const Tuner& tuner) {
+  const Inputs& inputs = tuner.training().inputs;
+  const Options options = schedule(inputs, tuner.trial_rows());
+  const Index steps = *options.inference.iterations * tuner.trial_rows() / *options.amortized.batch;
+  return std::clamp<Index>(std::lround(2 * kSmallFitWork / (static_cast<double>(steps) * row_cost(inputs))),
+                           1, 2);
 }
 
 /// Features that learn from the margin die under Crammer-Singer where it collapses, so it is not tried.
@@ -160,8 +161,9 @@ Options tune_joint(const Training& training, Budget budget) {
   const bool may_be_linear = training.options.model.append_inputs != false && sample.folds() > 0;
   // A sample decides nothing among still more inputs, so there the linear SVM goes straight to all the rows.
   const bool too_wide = sampled && training.inputs.cols() > sample.trial_rows();
+  const Index growth = affordable_growth(sample);
   std::vector<Candidate> candidates;
-  for (const Regime& regime : kRegimes) candidates.push_back(regime_trial(sample, regime, true));
+  for (const Regime& regime : kRegimes) candidates.push_back(regime_trial(sample, regime, growth));
   Race race(sample.folds());
   Entry linear;
   // Only the calling thread can hear an interrupt, so it takes the half that others cannot share.
@@ -176,19 +178,18 @@ Options tune_joint(const Training& training, Budget budget) {
       kRegimes[race.winner()].for_more_rows(std::pow(more_rows, classes && !clear ? 0.3 : 1));
 
   // Few rows and few features flatter a linear model, so it must go on winning, up to full size.
-  constexpr Index kGrowth = 8;
+  constexpr Index kStride = 8;
   Index divisor = 1;
-  while (!too_wide && rows / (divisor * kGrowth) > 2 * budget.most_rows) divisor *= kGrowth;
+  while (!too_wide && rows / (divisor * kStride) > 2 * budget.most_rows) divisor *= kStride;
   bool linear_leads =
       may_be_linear && (too_wide || linear.lead_over(race.entries()[race.leader()]) > kSlightLead);
-  for (; linear_leads; divisor /= kGrowth) {
+  for (; linear_leads; divisor /= kStride) {
     const Tuner larger(training, {budget.held_out_rows, rows / divisor});
-    const Candidate rival = regime_trial(larger, regime, false);
     if (sampled) linear = best_linear(larger, linear.settings.model.multiclass);
-    if (sampled || rival.settings.model.truncation != latent.settings.model.truncation) {
-      Race duel(larger.folds());
-      duel.run({rival});
-      linear_leads = linear.lead_over(duel.entries().front()) > kSlightLead;
+    if (sampled || growth < 2) {
+      Race again(larger.folds());
+      again.run({regime_trial(larger, regime, sampled ? kMostGrowth : 2)});
+      linear_leads = linear.lead_over(again.entries().front()) > kSlightLead;
     }
     if (linear_leads && divisor == 1) return nearly_linear(training, larger.conclude(linear));
   }

@@ -27,7 +27,7 @@ Algorithm::Status Algorithm2::step(Index number) {
     if (length > 0 && !stationary) length_ = length == length_ ? std::min(1.0F, 2 * length) : length;
     if (length > 0) return status();
   }
-  solve_svms(kRoughPasses);  // [28] q(eta) and the duals, which when rough can point nowhere
+  solve_svms(kRoughPasses);  // [28] q(eta) and the duals (svm/solver.cpp): rough ones can point nowhere
   return status();
 }
 
@@ -46,6 +46,7 @@ Matrix<float> Algorithm2::inner_loop() const {
   return psi;
 }
 
+/// [27]: logit psi_dk = on_k - off_k + (XU_dk - UU_kk / 2 - sum_{j != k} UU_kj psi_dj) / noise + pull_dk
 Matrix<float> sweep_psi(const Projection& q, ConstView pull) {
   Projection::InPsi energy = q.in_psi(q.next_variances().noise);
   if (pull.rows > 0) mat(energy.linear) += mat(pull);
@@ -60,7 +61,7 @@ Projection update_given_psi(const Projection& last, Matrix<float> psi) {
   const ProjectionModel& model = *last.model;
   const Variances variances =
       best_variances(model.scatter, last.codes, model.noise, model.weight);  // [29], [30]
-  // [26] q(nu): next_sticks() in prior/ibp.cpp
+  // [26] q(nu): next_sticks() and from_breaks() in prior/ibp.cpp
   FeatureRates rates = model.prior->update(last.rates, feature_counts(psi), last.rows());
   Codes codes = best_codes(model.scatter, psi, variances);  // [25] q(W), which the docs call q(U)
   return {last.model, std::move(psi), std::move(rates), std::move(codes)};

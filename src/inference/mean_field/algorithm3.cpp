@@ -26,7 +26,8 @@ Algorithm::Status Algorithm3::step(Index /*number*/) {
   bool ended = false;
   for (Index round = 1; !ended; ++round) {
     const double unswept = value();
-    rows = update_rows_with_margin(q_, margin_, scores, training_);  // [33] q(Z)
+    // [33] q(Z): Coupling::sweep() in inference/sweep.cpp, with the last term from MarginTerm::add_pull()
+    rows = update_rows_with_margin(q_, margin_, scores, training_);
     const double swept = unswept - rows.taken;
     const double gain = std::exchange(last, swept) - swept;
     ended = round >= *inner.inner_iterations || std::abs(gain) < *inner.inner_tolerance * scale();
@@ -34,7 +35,7 @@ Algorithm::Status Algorithm3::step(Index /*number*/) {
     // Given psi, the two sides share nothing, and the solver alone would keep one thread busy.
     parallel_pair(
         [&] {
-          if (ended && joint_) margin_.solve(q_.psi, stop);  // [34] q(eta) and the duals
+          if (ended && joint_) margin_.solve(q_.psi, stop);  // [34] q(eta) and the duals: svm/solver.cpp
         },
         [&] { update_global_factors(q_); });  // [32], [31], [35] and [36], below
   }
@@ -47,10 +48,12 @@ Algorithm::Status Algorithm3::step(Index /*number*/) {
 
 void update_global_factors(FactorModel& q) {
   q.gather();
-  q.rates = q.prior->update(q.rates, q.counts, q.rows());  // [32] q(nu): next_sticks() in prior/ibp.cpp
-  q.factors.update_loadings(q.statistics);                 // [31] q(W)
-  q.factors.update_weight_variance();                      // [35]
-  q.factors.update_noise_variance(*q.inputs, q.psi, q.statistics);  // [36]
+  // [32] q(nu): next_sticks() and from_breaks() in prior/ibp.cpp
+  q.rates = q.prior->update(q.rates, q.counts, q.rows());
+  q.factors.update_loadings(q.statistics);  // [31] q(W)
+  q.factors.update_weight_variance();       // [35]
+  // [36] for all rows together; for each row, RowLikelihood::update_row_weights() in the sweep
+  q.factors.update_noise_variance(*q.inputs, q.psi, q.statistics);
 }
 
 double update_without_labels(FactorModel& q) {

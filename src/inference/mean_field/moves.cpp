@@ -43,7 +43,7 @@ Deletions eliminate(Matrix<double> inverse, Matrix<double> squares, double noise
   std::ranges::stable_sort(left, {}, cost);
   Deletions found{left, {}};
   while (!left.empty() && cost(left.front()) < 0) {
-    const Index k = found.unpaid.emplace_back(left.front());
+    const Index k = found.redundant.emplace_back(left.front());
     left.erase(left.begin());
     // Deleting k takes share_j Phi_k from each Phi_j.
     const Eigen::RowVectorXd share = vec(inverse.row(k)) / inverse(k, k);

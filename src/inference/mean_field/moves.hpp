@@ -26,7 +26,8 @@ Matrix<float> with_features(ConstView psi, ConstView born);
 
 struct Deletions {
   std::vector<Index> ranked;  ///< all features, from the cheapest to delete alone
-  std::vector<Index> unpaid;  ///< those whose deletion, one after another, is expected to lower the objective
+  std::vector<Index>
+      redundant;  ///< those whose deletion, one after another, is expected to lower the objective
 };
 
 /// Backward elimination: estimates what deleting a feature adds to the negative ELBO when q(W) adapts and the

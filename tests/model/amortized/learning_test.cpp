@@ -44,7 +44,7 @@ TEST_CASE("Defaults keep up with a linear model where that is the right one") {
 
 TEST_CASE("With overlapping classes, a linear model takes a form that does about as well as the best") {
   const Index inputs = GENERATE(10, 600);
-  const Dataset all = test::blobs(3000, inputs, 10, inputs > 10 ? 4 : 1.5);
+  const Dataset all = test::blobs(3000, inputs, 10, inputs > 10 ? 3 : 1.5);
   const auto [training, unseen] = hold_out(all.targets, 0.8, 0);
   const Dataset test = all.select(unseen);
   const auto accuracy = [&, &training = training](std::optional<Multiclass> form) {

@@ -58,15 +58,16 @@ Proposals deletions(const FactorModel& model) {
   }
   Matrix<double> squares = factors.second_moment;
   mat(squares).diagonal() -= dims * vec(factors.variances).transpose();
-  const auto [ranked, unpaid] = eliminate(invert_positive_definite(factors.normal_matrix(model.statistics)),
-                                          std::move(squares), factors.response_variance(), kl);
+  const auto [ranked, redundant] =
+      eliminate(invert_positive_definite(factors.normal_matrix(model.statistics)), std::move(squares),
+                factors.response_variance(), kl);
   Proposals proposals;
   const auto propose = [&](auto first, Index count) {
     proposals.emplace_back([&model, deleted = std::vector(first, first + count)] {
       return without_features(model.psi, deleted);
     });
   };
-  for (Index count = std::ssize(unpaid); count > 1; count /= 2) propose(unpaid.begin(), count);
+  for (Index count = std::ssize(redundant); count > 1; count /= 2) propose(redundant.begin(), count);
   for (Index i = 0; i < std::min(kSingles, model.features()); ++i) propose(ranked.begin() + i, 1);
   return proposals;
 }

@@ -73,7 +73,7 @@ class MultiTaskLearner final : public Learner {
 
     Options settings = tuner.conclude(search_svm(tuner, designs));
     settings.multi_task.input_scale = input_scale;
-    const Options all = with_automatic_from(settings, training.options);
+    const Options all = with_chosen(training.options, settings);
     MarginSettings loss = training.margin.settings();
     loss.multiclass = all.model.multiclass.value_or(loss.multiclass);
     loss.epsilon = all.model.epsilon.value_or(0);

@@ -86,12 +86,12 @@ std::vector<double> birth_gains(const Projection& projection) {
 
 Proposals deletions(const Projection& projection) {
   const Codes& codes = projection.codes;
-  std::vector<Index> unpaid = eliminate(codes.inverse, Matrix<double>(codes.uu.view()), codes.variances.noise,
-                                        feature_kls(projection))
-                                  .unpaid;
-  if (std::ssize(unpaid) == projection.features()) unpaid.pop_back();
-  if (unpaid.empty()) return {};
-  return {[&projection, unpaid] { return without_features(projection.psi, unpaid); }};
+  std::vector<Index> redundant = eliminate(codes.inverse, Matrix<double>(codes.uu.view()),
+                                           codes.variances.noise, feature_kls(projection))
+                                     .redundant;
+  if (std::ssize(redundant) == projection.features()) redundant.pop_back();
+  if (redundant.empty()) return {};
+  return {[&projection, redundant] { return without_features(projection.psi, redundant); }};
 }
 
 Proposals merges(const Projection& projection) {

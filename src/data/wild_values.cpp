@@ -1,4 +1,4 @@
-#include "model/wild_values.hpp"
+#include "data/wild_values.hpp"
 
 #include <fmt/format.h>
 

@@ -241,9 +241,13 @@ Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool
   if (!chooses_form) {
     search.enter(designs);
   } else if (!tries_papers_form || search.leader().merit() < kClearClasses) {
-    std::vector<SvmDesign> others = in_form(designs, Multiclass::weston_watkins);
-    others.push_back(in_form({designs.back()}, Multiclass::one_vs_rest).front());
-    search.enter(others);
+    if (!tries_papers_form) search.enter(in_form(designs, Multiclass::weston_watkins));
+    search.enter(in_form({designs.back()}, Multiclass::one_vs_rest));
+    // Weston-Watkins is the slowest, and is not needed where one class against the rest already does well.
+    const Entry& best = search.leader();
+    if (tries_papers_form &&
+        (best.settings.model.multiclass != Multiclass::one_vs_rest || best.merit() < 0.5))
+      search.enter(in_form(designs, Multiclass::weston_watkins));
   }
   if (tuner.folds() > 0) search.ascend();
   if (search.leader().settings.model.common_variance > 0 && !search.share(4)) search.share(1.0 / 4);

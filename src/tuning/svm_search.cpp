@@ -88,11 +88,11 @@ class SvmSearch {
   }
   const Entry& entry(Index number) const { return race_.entries()[number]; }
 
-  /// The same again without a tube, which if wider than the noise would hide how small the errors can be.
-  Entry without_tube(Index number) {
+  /// The same again with another epsilon.
+  Entry with_epsilon(Index number, double epsilon) {
     const Point point = points_[number];
     SvmDesign design = point.path->design();
-    design.settings.model.epsilon = 0;
+    design.settings.model.epsilon = epsilon;
     SvmPath path(tuner_, design);
     Race alone(tuner_.folds());
     alone.run({path.candidate(point.units, point.sharing)});
@@ -197,7 +197,6 @@ class SvmSearch {
 };
 
 /// For Gaussian noise, epsilon is most efficient at 0.61 deviations, which is 0.9 of the median error.
-/// Held-out errors hold more than the noise, so they can only lower it.
 double efficient_epsilon(const Tuner& tuner, const Entry& entry) {
   const Matrix<float> scores = tuner.out_of_fold_scores(entry);
   std::vector<double> errors;
@@ -205,11 +204,10 @@ double efficient_epsilon(const Tuner& tuner, const Entry& entry) {
     const double error = tuner.training().margin.targets().values.data()[i] - scores.data()[i];
     if (std::isfinite(error)) errors.push_back(std::abs(error));
   }
-  const double usual = *tuner.training().options.model.epsilon;
-  if (errors.empty()) return usual;
+  if (errors.empty()) return *tuner.training().options.model.epsilon;
   const auto middle = errors.begin() + std::ssize(errors) / 2;
   std::ranges::nth_element(errors, middle);
-  return std::min(0.9 * *middle, usual);
+  return 0.9 * std::min(*middle, 1.0);
 }
 
 std::vector<SvmDesign> in_form(std::vector<SvmDesign> designs, Multiclass form) {
@@ -252,8 +250,14 @@ Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool
   if (tuner.folds() > 0) search.ascend();
   if (search.leader().settings.model.common_variance > 0 && !search.share(4)) search.share(1.0 / 4);
   Entry winner = search.entry(search.winner());
-  if (training.margin.targets().problem == Problem::regression)
-    winner.settings.model.epsilon = efficient_epsilon(tuner, search.without_tube(search.winner()));
+  if (training.margin.targets().problem != Problem::regression) return winner;
+  // A tube wider than the noise would hide how small the errors can be. But held-out errors hold more than
+  // the noise, so a wider tube must prove itself.
+  const double usual = *training.options.model.epsilon;
+  const double epsilon = efficient_epsilon(tuner, search.with_epsilon(search.winner(), 0));
+  const bool suits =
+      epsilon <= usual || search.with_epsilon(search.winner(), epsilon).lead_over(winner) > kSlightLead;
+  winner.settings.model.epsilon = suits ? epsilon : usual;
   return winner;
 }
 

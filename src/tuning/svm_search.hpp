@@ -17,8 +17,8 @@ std::vector<SvmDesign> svm_designs(ConstView latent, const Inputs& inputs, std::
 Budget svm_budget(const Training& training, bool with_trials);
 
 /// Chooses a design and C, and the multi-class form unless the options or a design have one. A design that
-/// has a common variance has it tuned. For regression it also lowers epsilon where the winner's errors are
-/// small. Crammer-Singer, the paper's form, is left out unless `with_crammer_singer`.
+/// has a common variance has it tuned. For regression it also fits epsilon to the winner's errors.
+/// Crammer-Singer, the paper's form, is left out unless `with_crammer_singer`.
 Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool with_crammer_singer = true);
 
 }  // namespace ilsvm

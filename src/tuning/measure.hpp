@@ -11,6 +11,7 @@ namespace ilsvm {
 /// ones.
 /// - Labels: the mean of micro-F1 and accuracy. F1 alone is flat over a range in which false alarms rise.
 /// - Standardised targets: one less the mean squared error.
+/// Without `smooth`, classes get the plain accuracy.
 std::vector<double> row_merits(const Targets& truth, const Matrix<float>& scores, bool smooth = true);
 
 /// From this measure on, most rows have one class that is likelier than all the others together. Only then is

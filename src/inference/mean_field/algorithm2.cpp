@@ -1,6 +1,8 @@
 // Algorithm 2 of Zhu, Chen and Xing (2014), whose equations the brackets number. See docs/multi-task.md.
 #include "inference/mean_field/algorithm2.hpp"
 
+#include <numeric>
+
 #include "inference/learner.hpp"
 #include "inference/mean_field/moves.hpp"
 #include "numeric/eigen.hpp"
@@ -19,10 +21,16 @@ constexpr float kStationaryChange = 1e-4F;
 Algorithm::Status Algorithm2::step(Index number) {
   if (number > 0) {
     // With the duals held, the inner loop gives a direction. Each trial along it solves [28] again.
-    const Matrix<float> target = inner_loop();
+    double gain = 0;
+    const Matrix<float> target = inner_loop(gain);
+    // Halving ends once a step could gain no more than a hundredth of the tolerance.
+    const double negligible =
+        *training_.options.inference.tolerance / 100 * std::abs(status().objective.total());
+    const double least =
+        std::clamp<double>(negligible / (2 * beta_ * std::max(gain, 1e-30)), 1.0 / 1024, length_);
     const bool stationary = (mat(target) - mat(q_.psi)).cwiseAbs().maxCoeff() < kStationaryChange;
     const float length =
-        search_step(q_.psi, target, stationary ? 1 : length_, stationary ? 1 : 1.0 / 1024,
+        search_step(q_.psi, target, stationary ? 1 : length_, stationary ? 1 : least,
                     [this](Matrix<float> psi, float) { return accept_if_lower(std::move(psi)); });
     if (length > 0 && !stationary) length_ = length == length_ ? std::min(1.0F, 2 * length) : length;
     if (length > 0) return status();
@@ -31,29 +39,32 @@ Algorithm::Status Algorithm2::step(Index number) {
   return status();
 }
 
-Matrix<float> Algorithm2::inner_loop() const {
+Matrix<float> Algorithm2::inner_loop(double& gain) const {
   const MeanFieldOptions& options = training_.options.mean_field;
   const Matrix<float> pull = to_matrix<float>(mat(margin_pull()).cast<double>() / beta_);
   const auto lagrangian = [&](const Projection& q) { return q.energy() - inner(pull, q.psi); };
-  Matrix<float> psi = sweep_psi(q_, pull);
+  Matrix<float> psi = sweep_psi(q_, pull, &gain);
   std::optional<Projection> last;
   for (Index round = 1; round < *options.inner_iterations; ++round) {
     const double before = lagrangian(last ? *last : q_);
     last = update_given_psi(last ? *last : q_, std::move(psi));
-    psi = sweep_psi(*last, pull);
+    psi = sweep_psi(*last, pull, &gain);
     if (before - lagrangian(*last) < *options.inner_tolerance * std::abs(before)) break;
   }
   return psi;
 }
 
 /// [27]: logit psi_dk = on_k - off_k + (XU_dk - UU_kk / 2 - sum_{j != k} UU_kj psi_dj) / noise + pull_dk
-Matrix<float> sweep_psi(const Projection& q, ConstView pull) {
+Matrix<float> sweep_psi(const Projection& q, ConstView pull, double* gain) {
   Projection::InPsi energy = q.in_psi(q.next_variances().noise);
   if (pull.rows > 0) mat(energy.linear) += mat(pull);
   Matrix<float> psi = q.psi;
-  parallel_blocks(psi.rows(), Coupling::kBlockRows, [&](Range rows) {
-    energy.coupling.sweep(energy.linear.view().row_block(rows), psi.view().row_block(rows), 1);  // [27] q(Z)
+  const double total = sum_blocks(psi.rows(), Coupling::kBlockRows, [&](Range rows) {
+    std::vector<double> gains(gain != nullptr ? rows.size() : 0);
+    energy.coupling.sweep(energy.linear.view().row_block(rows), psi.view().row_block(rows), 1, {}, gains);
+    return std::reduce(gains.begin(), gains.end());
   });
+  if (gain != nullptr) *gain += total;
   return psi;
 }
 

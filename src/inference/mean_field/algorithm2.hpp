@@ -6,8 +6,9 @@
 
 namespace ilsvm {
 
-/// [27]: one sweep over psi. `pull` is empty, or holds the margin's term for each entry.
-Matrix<float> sweep_psi(const Projection& q, ConstView pull = {});
+/// [27]: one sweep over psi. `pull` is empty, or holds the margin's term for each entry. What the Lagrangian
+/// loses, over beta, is added to `gain`.
+Matrix<float> sweep_psi(const Projection& q, ConstView pull = {}, double* gain = nullptr);
 /// The updates of Algorithm 2 that follow a change in psi: [29], [30], [26] and [25].
 Projection update_given_psi(const Projection& last, Matrix<float> psi);
 /// Likewise for another set of features, which it sorts by their use.
@@ -30,7 +31,7 @@ class Algorithm2 final : public Algorithm {
   Matrix<float> margin_pull() const;
 
  private:
-  Matrix<float> inner_loop() const;
+  Matrix<float> inner_loop(double& gain) const;
   bool accept_if_lower(Matrix<float> psi);
   void solve_svms(Index passes);
   Status status() const;

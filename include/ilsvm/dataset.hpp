@@ -9,14 +9,32 @@
 
 namespace ilsvm {
 
-/// One input column of the user's table.
+enum class Cycle { year, week, day };
+
+/// How a column of dates or times becomes inputs. The first is the trend: the days since the start of 1970,
+/// less Column::origin. A sine and a cosine follow for each cycle.
+struct DateInputs {
+  enum class Parts { date, date_and_time, time };
+
+  Parts parts = Parts::date;  ///< a time of day alone counts from midnight
+  std::vector<Cycle> cycles;
+
+  bool operator==(const DateInputs&) const = default;
+};
+
+/// One input column of the user's table: a number, a category or a date.
 struct Column {
   std::string name;
-  /// Empty for a number. Otherwise the column becomes one indicator input for each category.
+  /// Empty for a number or a date. Otherwise the column becomes one indicator input for each category.
   std::vector<std::string> categories;
   /// Subtracted before rounding to single precision, so that 1e12 + x keeps x.
   double origin = 0;
+  std::optional<DateInputs> date = {};
 
+  /// How many inputs it becomes.
+  Index width() const {
+    return date ? 1 + 2 * std::ssize(date->cycles) : std::max<Index>(1, std::ssize(categories));
+  }
   bool operator==(const Column&) const = default;
 };
 

@@ -26,6 +26,8 @@ struct Targets {
   /// One for each row, or empty. Rows that share a number from 0 up stay on one side of every split, and a
   /// negative number is no group. Where this is empty, fit() groups the rows that are copies of each other.
   std::vector<std::int32_t> group = {};
+  /// One for each row, or empty. Every split then holds out later rows than it keeps. Only the order counts.
+  std::vector<double> time = {};
 
   Index rows() const { return values.rows(); }
   float weight(Index row) const { return weights.empty() ? 1.0F : weights[row]; }

@@ -29,6 +29,7 @@ Targets Targets::select(std::span<const Index> rows) const {
     if (!weights.empty()) selected.weights.push_back(weights[rows[i]]);
     if (!task.empty()) selected.task.push_back(task[rows[i]]);
     if (!group.empty()) selected.group.push_back(group[rows[i]]);
+    if (!time.empty()) selected.time.push_back(time[rows[i]]);
   }
   return selected;
 }
@@ -40,6 +41,7 @@ Targets Targets::with_unlabelled(Index count) const {
   if (!weights.empty()) longer.weights.resize(longer.rows(), 1);
   if (!task.empty()) longer.task.resize(longer.rows(), kUnseenTask);
   if (!group.empty()) longer.group.resize(longer.rows(), -1);
+  if (!time.empty()) longer.time.resize(longer.rows(), std::numeric_limits<double>::quiet_NaN());
   return longer;
 }
 

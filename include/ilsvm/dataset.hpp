@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ilsvm/rows.hpp"
@@ -10,6 +11,8 @@
 namespace ilsvm {
 
 enum class Cycle { year, week, day };
+/// The order of day, month and year in dates such as 01/02/03.
+enum class DateOrder { dmy, mdy, ymd };
 
 /// How a column of dates or times becomes inputs. The first is the trend: the days since the start of 1970,
 /// less Column::origin. A sine and a cosine follow for each cycle.
@@ -18,9 +21,13 @@ struct DateInputs {
 
   Parts parts = Parts::date;  ///< a time of day alone counts from midnight
   std::vector<Cycle> cycles;
+  /// That of the training file, if it needed one. It serves later files that do not show their own.
+  std::optional<DateOrder> order = {};
 
   bool operator==(const DateInputs&) const = default;
 };
+
+inline constexpr std::string_view kGapCategory = "(missing)";
 
 /// One input column of the user's table: a number, a category or a date.
 struct Column {
@@ -30,6 +37,9 @@ struct Column {
   /// Subtracted before rounding to single precision, so that 1e12 + x keeps x.
   double origin = 0;
   std::optional<DateInputs> date = {};
+  /// There are many categories, so the rarest may be left out. They set no indicator, as unseen ones do. Gaps
+  /// are not imputed, but count as the value kGapCategory.
+  bool pooled = false;
 
   /// How many inputs it becomes.
   Index width() const {

@@ -24,9 +24,10 @@ struct Targets {
   std::vector<std::int32_t> task;  ///< one for each row, or empty when rows have no tasks
   Index tasks = 0;
   /// One for each row, or empty. Rows that share a number from 0 up stay on one side of every split, and a
-  /// negative number is no group. Where this is empty, fit() groups the rows that are copies of each other.
+  /// negative number is no group. fit() also keeps together the rows that are copies of each other.
   std::vector<std::int32_t> group = {};
-  /// One for each row, or empty. Every split then holds out later rows than it keeps. Only the order counts.
+  /// One for each row, or empty. Every split then holds out later rows than it keeps. Only the order counts,
+  /// and a row with NaN is always kept.
   std::vector<double> time = {};
 
   Index rows() const { return values.rows(); }

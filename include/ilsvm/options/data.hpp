@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ilsvm/targets.hpp"
+#include "ilsvm/dataset.hpp"
 
 namespace ilsvm {
 
@@ -51,6 +51,8 @@ struct DataOptions {
   std::vector<std::string> ignore;
   std::vector<std::string> categorical;
   std::vector<std::string> keep = {};
+  std::string group = {};
+  std::string time = {};
 
   std::optional<Format> format;
   std::optional<bool> header;
@@ -60,6 +62,7 @@ struct DataOptions {
   std::vector<std::string> missing{"NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "?"};
   std::optional<Quote> quote;
   std::optional<Index> first_index;
+  std::optional<DateOrder> date_order = {};
 
   SamplingOptions sampling;
 

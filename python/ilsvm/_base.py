@@ -15,7 +15,7 @@ from ._counters import given_width, used_columns, without_counters
 from ._inputs import RowReader, Schema, column_names, read_training_rows
 from ._messages import warn
 from ._settings import setting, thread_limit, to_options, to_parameters
-from ._targets import Answers, new_tasks, row_weights, training_tasks
+from ._targets import Answers, new_tasks, row_weights, training_tasks, with_splits
 
 Auto = Literal["auto"] | None
 AnyEstimator = TypeVar("AnyEstimator", bound="Estimator")
@@ -88,7 +88,15 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def _read(self, X: Any) -> _core.Rows:
         return self._reader.read(used_columns(X, self._schema), thread_limit(self.n_jobs))
 
-    def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
+    def _fit(
+        self,
+        X: Any,
+        answers: Answers | None,
+        sample_weight: Any = None,
+        task: Any = None,
+        groups: Any = None,
+        times: Any = None,
+    ) -> None:
         """Changes nothing in the estimator unless the fit succeeds."""
         options = to_options(self, answers.labels if answers and answers.flat else None)
         rows, inputs = read_training_rows(X, options.threads)
@@ -96,7 +104,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         answers = answers or Answers(np.empty((rows.rows, 0)), {})
         schema = {**inputs, **answers.schema, **task_names}
         data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
-        result = _core.fit(self._screen(data, X), options)
+        result = _core.fit(self._screen(with_splits(data, groups, times), X), options)
         self._adopt(result["model"], answers)
         if column_names(X) is None:  # for scikit-learn, only text names a feature
             self._note_features(None, self._reader.width)
@@ -144,7 +152,15 @@ class SupervisedEstimator(Estimator):
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         return y
 
-    def _fit(self, X: Any, answers: Answers | None, sample_weight: Any = None, task: Any = None) -> None:
+    def _fit(
+        self,
+        X: Any,
+        answers: Answers | None,
+        sample_weight: Any = None,
+        task: Any = None,
+        groups: Any = None,
+        times: Any = None,
+    ) -> None:
         names = column_names(X)
         if self.task_column is not None:
             if task is not None:
@@ -152,7 +168,7 @@ class SupervisedEstimator(Estimator):
             if names is None or self.task_column not in names:
                 raise ValueError(f"task_column is {self.task_column!r}, but X is no frame with that column")
             X, task = X[[name for name in names if name != self.task_column]], X[self.task_column]
-        super()._fit(X, answers, sample_weight, task)
+        super()._fit(X, answers, sample_weight, task, groups, times)
         if names is not None:
             self._note_features(names, len(names))
 

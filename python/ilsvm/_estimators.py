@@ -48,10 +48,19 @@ class ILSVMClassifier(ClassifierMixin, SupervisedEstimator):
     probability: bool | None = setting("model.probabilities")
 
     def fit(
-        self: AnyClassifier, X: Any, y: Any, sample_weight: Any = None, task: Any = None
+        self: AnyClassifier,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        task: Any = None,
+        groups: Any = None,
+        times: Any = None,
     ) -> AnyClassifier:
-        """y has a class for each row, or 0 or 1 for each row and label. None and NaN mark missing answers."""
-        self._fit(X, class_answers(self._require_y(y)), sample_weight, task)
+        """y has a class for each row, or 0 or 1 for each row and label. None and NaN mark missing answers.
+
+        The splits that tune and calibrate keep each of `groups` whole, and hold out the latest `times`.
+        """
+        self._fit(X, class_answers(self._require_y(y)), sample_weight, task, groups, times)
         return self
 
     def predict(self, X: Any, task: Any = None) -> NDArray[Any]:
@@ -98,9 +107,20 @@ class ILSVMRegressor(RegressorMixin, SupervisedEstimator):
 
     epsilon: float | Auto = setting("model.epsilon")
 
-    def fit(self: AnyRegressor, X: Any, y: Any, sample_weight: Any = None, task: Any = None) -> AnyRegressor:
-        """y is a vector, or has a column for each target. NaN marks a missing answer."""
-        self._fit(X, regression_answers(self._require_y(y)), sample_weight, task)
+    def fit(
+        self: AnyRegressor,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        task: Any = None,
+        groups: Any = None,
+        times: Any = None,
+    ) -> AnyRegressor:
+        """y is a vector, or has a column for each target. NaN marks a missing answer.
+
+        The splits that tune and calibrate keep each of `groups` whole, and hold out the latest `times`.
+        """
+        self._fit(X, regression_answers(self._require_y(y)), sample_weight, task, groups, times)
         return self
 
     def predict(self, X: Any, task: Any = None) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 
 from . import _core
 from ._messages import warn
-from ._names import names_of, spelled_numbers
+from ._names import cells_of, kind_of, names_of, spelled_numbers
 
 # The `schema` of a model file.
 Schema = dict[str, Any]
@@ -37,13 +37,6 @@ def _spelled_names(X: Any) -> list[str] | None:
     return names
 
 
-def _kind(dtype: Any) -> str:
-    """NumPy's letter for the type of a column, also for those of polars."""
-    if not hasattr(dtype, "is_temporal"):
-        return str(getattr(dtype, "kind", ""))
-    return "M" if dtype.is_temporal() else "f" if dtype.is_numeric() else "O"
-
-
 def _column_types(X: Any) -> list[Any]:
     return list(X.dtypes) if hasattr(X, "columns") and hasattr(X, "dtypes") else []
 
@@ -51,7 +44,7 @@ def _column_types(X: Any) -> list[Any]:
 def read_training_rows(X: Any, threads: int | None) -> tuple[_core.Rows, Schema]:
     """The rows, and the part of a schema by which later rows are read alike."""
     names = _spelled_names(X)
-    worded = {j for j, dtype in enumerate(_column_types(X)) if _kind(dtype) in ("O", "b", "U")}
+    worded = {j for j, dtype in enumerate(_column_types(X)) if kind_of(dtype) in ("O", "b", "U", "M")}
     numbers = _numbers(X, worded)
     is_double = isinstance(numbers, np.ndarray) and numbers.dtype == np.float64
     origins = _core.find_origins(numbers) if is_double else []
@@ -82,7 +75,7 @@ class RowReader:
         self.width = len(columns) or schema["inputs"]
         named = columns and not schema["layout"]["numbered"]
         self.names = [column["name"] for column in columns] if named else None
-        self.worded = {j for j, column in enumerate(columns) if "categories" in column}
+        self.worded = {j for j, column in enumerate(columns) if "categories" in column or "date" in column}
         origins = [column.get("origin", 0) for j, column in enumerate(columns) if j not in self.worded]
         self.origins = origins if any(origins) else []
 
@@ -151,8 +144,11 @@ def _numbers(X: Any, worded: set[int]) -> Any:
 
 
 def _refuse_dates(X: Any) -> None:
-    if any(_kind(dtype) in ("m", "M") for dtype in _column_types(X) or [getattr(X, "dtype", None)]):
-        raise ValueError("X holds dates or durations; turn them into numbers")
+    if any(kind_of(dtype) in ("m", "M") for dtype in _column_types(X) or [getattr(X, "dtype", None)]):
+        raise ValueError(
+            "X holds durations, or dates that are not a frame's column of dates in training; "
+            "turn them into numbers"
+        )
 
 
 def _rows(numbers: Any, origins: list[float], threads: int | None) -> _core.Rows:
@@ -179,11 +175,11 @@ def _single_precision(array: NDArray[Any], origins: list[float], threads: int | 
 def _encode(
     X: Any, numbers: _core.Rows, columns: list[dict[str, Any]], worded: set[int], schema: Schema | None
 ) -> tuple[_core.Rows, Schema]:
-    """Joins the numbers with indicators of the words. Without a schema, the words decide one."""
+    """Joins the numbers with the inputs of the words and dates. Without a schema, the words decide one."""
     described = []
     for j, column in enumerate(columns):
         cells = _take(X, j) if j in worded else None
-        words = None if cells is None else names_of(cells)
+        words = None if cells is None else cells_of(cells)
         declared = cells is not None and str(cells.dtype).startswith(("category", "Categorical", "Enum"))
         described.append((column["name"], column.get("origin", 0), words, declared))
     rows, schema, warnings = _core.encode_frame(numbers, described, schema)

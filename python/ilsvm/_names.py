@@ -23,6 +23,22 @@ def names_of(values: Any) -> list[str]:
     return [name_of(value) for value in np.asarray(values, dtype=object).tolist()]
 
 
+def kind_of(dtype: Any) -> str:
+    """NumPy's letter for the type of a column, also for those of polars."""
+    if not hasattr(dtype, "is_temporal"):
+        return str(getattr(dtype, "kind", ""))
+    temporal = {"Date": "M", "Datetime": "M", "Duration": "m"}
+    return temporal.get(str(dtype.base_type()), "f" if dtype.is_numeric() else "O")
+
+
+def cells_of(values: Any) -> list[str]:
+    """names_of(), with a column of moments as ISO dates in UTC."""
+    if kind_of(getattr(values, "dtype", None)) != "M" or hasattr(values.dtype, "pyarrow_dtype"):
+        return names_of(values)
+    spelled = np.datetime_as_string(np.asarray(values, dtype="datetime64[us]")).tolist()
+    return ["" if text == "NaT" else text for text in spelled]
+
+
 def spelled_numbers(names: list[str]) -> list[float]:
     """Those of the names that spell finite numbers."""
     numbers = []

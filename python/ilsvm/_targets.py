@@ -1,4 +1,4 @@
-"""y, sample weights and tasks, as the library takes them."""
+"""y, sample weights, tasks, groups and times, as the library takes them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from . import _core
 from ._inputs import Schema, column_names, reads_literally
 from ._messages import warn
-from ._names import names_of, number_values
+from ._names import cells_of, names_of, number_values
 
 
 @dataclass
@@ -83,6 +83,18 @@ def row_weights(sample_weight: Any) -> list[float]:
     if weights.ndim != 1:
         raise ValueError("sample_weight must have one dimension")
     return list(weights.tolist())
+
+
+def with_splits(data: _core.Dataset, groups: Any, times: Any) -> _core.Dataset:
+    """The data with what every split inside a fit must respect."""
+    if groups is None and times is None:
+        return data
+    for name, values in (("groups", groups), ("times", times)):
+        if values is not None and np.ndim(values) != 1:
+            raise ValueError(f"{name} must be a vector with an entry for each row")
+    return _core.with_splits(
+        data, *(None if values is None else cells_of(values) for values in (groups, times))
+    )
 
 
 def training_tasks(task: Any) -> tuple[list[int], Schema]:

@@ -1,7 +1,9 @@
-// Frames with columns of words go through the same encoder as CSV files, and so give the same inputs.
+// Frames with columns of words or dates go through the same encoder as CSV files, and so give the same
+// inputs.
 #include "bindings.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
+#include "io/formats/table/split_columns.hpp"
 #include "io/store/schema_value.hpp"
 
 namespace ilsvm::python {
@@ -60,10 +62,26 @@ std::vector<std::int32_t> match_words(const Words& words, const Words& names, bo
   return match_cells(cells, NameIndex(names), literal);
 }
 
+/// Reads groups and times as the columns of data.group and data.time are read.
+Dataset with_splits(Dataset data, const std::optional<Words>& groups, const std::optional<Words>& times) {
+  Table table{.source = "X", .rows = data.rows.rows()};
+  const auto add = [&](Field field, const Words& words) {
+    if (std::ssize(words) != table.rows) throw InputError(field.name + " must have an entry for each row");
+    field.slot = std::ssize(table.cells);
+    table.fields.push_back(std::move(field));
+    table.cells.push_back(to_cells(words));
+  };
+  if (groups) add({.name = "groups", .role = Role::group, .groups = true}, *groups);
+  if (times) add({.name = "times", .role = Role::time, .times = true}, *times);
+  SplitColumns().read(table, data.targets);
+  return data;
+}
+
 }  // namespace
 
 void bind_frames(nb::module_& module) {
   module.def("encode_frame", encode_frame, "numbers"_a, "columns"_a, "schema"_a.none());
+  module.def("with_splits", with_splits, "data"_a, "groups"_a.none(), "times"_a.none(), WithoutGil());
   module.def("match_words", match_words, "words"_a, "names"_a, "literal"_a, WithoutGil());
 }
 

@@ -126,9 +126,9 @@ def test_a_column_of_identifiers_is_left_out(survey):
     assert model.score(X, survey.reply) > 0.98
 
 
-def test_dates_are_refused(survey):
-    with pytest.raises(ValueError, match="dates"):
-        linear().fit(survey.assign(day=pd.date_range("2020-01-01", periods=len(survey))), survey.reply)
+def test_durations_are_refused(survey):
+    with pytest.raises(ValueError, match="durations"):
+        linear().fit(survey.assign(wait=pd.to_timedelta(survey.index, unit="D")), survey.reply)
 
 
 def test_repeated_column_names_are_refused(clouds):

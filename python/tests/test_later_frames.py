@@ -43,8 +43,8 @@ def test_a_polars_frame_reads_as_a_pandas_frame(category):
     model = linear().fit(other, pl.Series(y))
     assert model.score(other, pl.Series(y)) == 1
     np.testing.assert_array_equal(model.decision_function(other[other.columns[::-1]]), expected)
-    with pytest.raises(ValueError, match="dates"):
-        linear().fit(other.with_columns(day=pl.date(2020, 1, 1)), y)
+    with pytest.raises(ValueError, match="durations"):
+        linear().fit(other.with_columns(wait=pl.duration(days=1)), y)
 
 
 def test_booleans_may_come_back_as_numbers_and_recoded_values_are_refused():

@@ -17,9 +17,9 @@ namespace {
 
 /// The model has fixed every other setting.
 std::vector<std::string_view> reading_keys() {
-  return {"data.format", "data.header",      "data.delimiter", "data.decimal",
-          "data.quote",  "data.first_index", "data.encoding",  "data.missing",
-          "data.inputs", "data.test_labels", "threads"};
+  return {"data.format",     "data.header",      "data.delimiter",   "data.decimal",
+          "data.quote",      "data.first_index", "data.encoding",    "data.missing",
+          "data.date_order", "data.inputs",      "data.test_labels", "threads"};
 }
 
 Config reading_config(const Arguments& arguments) {

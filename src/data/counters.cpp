@@ -92,6 +92,14 @@ bool looks_like_years(std::span<const double> values) {
 struct TargetSeries {
   std::vector<double> answers;
   std::vector<double> counts;
+
+  TargetSeries(std::span<const double> column, const Targets& targets, Index output) {
+    for (Index row = 0; row < targets.rows(); ++row) {
+      if (std::isnan(targets.values(row, output)) || std::isnan(column[row])) continue;
+      answers.push_back(targets.values(row, output));
+      counts.push_back(column[row]);
+    }
+  }
 };
 
 /// A class's rows: how many, and the sum of their places from the middle.
@@ -111,6 +119,19 @@ std::vector<double> class_borders(const std::map<double, Places>& places) {
   return borders;
 }
 
+/// How many answers are not what they would be if the classes were sorted by their mean places.
+double count_misplaced(std::span<const double> answers, const std::map<double, Places>& places) {
+  std::multimap<double, double> classes;
+  for (const auto& [answer, own] : places) classes.emplace(own.sum / own.count, answer);
+  double misplaced = 0;
+  for (const auto& [place, answer] : classes) {
+    const auto block = answers.first(static_cast<std::size_t>(places.at(answer).count));
+    misplaced += static_cast<double>(std::ssize(block) - std::ranges::count(block, answer));
+    answers = answers.subspan(block.size());
+  }
+  return misplaced;
+}
+
 /// How a sequence of classes differs from a shuffled one.
 struct ClassOrder {
   double changes = 0;   ///< between neighbours
@@ -119,6 +140,7 @@ struct ClassOrder {
   double rows = 0;
   double drift = 0;   ///< the largest z-score of a class's mean place
   double spread = 0;  ///< the changes' distances from where sorting would put them, in units of a row's mean
+  double misplaced = 0;  ///< rows, of which shuffling too would leave about `expected`
 
   explicit ClassOrder(std::span<const double> answers) {
     std::map<double, Places> places;
@@ -138,6 +160,7 @@ struct ClassOrder {
       if (variance > 0) drift = std::max(drift, std::abs(own.sum) / std::sqrt(variance));
     }
     if (!in_blocks()) return;
+    misplaced = count_misplaced(answers, places);
     const std::vector<double> borders = class_borders(places);
     double all = 0;
     for (std::size_t i = 1, nearest = 0; i < answers.size(); ++i) {
@@ -261,12 +284,7 @@ CounterRole counter_role(std::span<const double> column, const Targets& targets)
   bool smooth = false;
   bool doubtful = false;
   for (Index j = 0; j < outputs; ++j) {
-    TargetSeries series;
-    for (Index row = 0; row < targets.rows(); ++row) {
-      if (std::isnan(targets.values(row, j)) || std::isnan(column[row])) continue;
-      series.answers.push_back(targets.values(row, j));
-      series.counts.push_back(column[row]);
-    }
+    const TargetSeries series(column, targets, j);
     if (series.answers.size() < kFewestCountedRows / 2) continue;
     const ClassOrder order(amounts ? quarters_of(series.answers) : series.answers);
     if (amounts ? is_sorted_series(series.answers, std::max<Index>(targets.tasks, 1)) : order.in_blocks()) {
@@ -282,6 +300,27 @@ CounterRole counter_role(std::span<const double> column, const Targets& targets)
   const bool numbers_rows = counting.monotone && counting.even && counting.serial && !counting.repeats;
   if (smooth || !numbers_rows) return CounterRole::none;
   return connected ? CounterRole::trend : CounterRole::unconnected;
+}
+
+CounterRole date_role(std::span<const double> days, const Targets& targets) {
+  if (!find_counting(std::ssize(days), [&](Index row) { return days[row]; }).monotone)
+    return CounterRole::none;
+  const Index outputs = targets.values.cols();
+  const bool amounts = targets.problem == Problem::regression;
+  CounterRole role = CounterRole::none;
+  for (Index j = 0; j < outputs; ++j) {
+    const TargetSeries series(days, targets, j);
+    if (series.answers.size() < kFewestCountedRows / 2) continue;
+    const ClassOrder order(amounts ? quarters_of(series.answers) : series.answers);
+    // Seasons make blocks too, but theirs come round again.
+    const bool sorted =
+        amounts ? is_sorted_series(series.answers, std::max<Index>(targets.tasks, 1)) &&
+                      role_beside_sorted_amounts(series) == CounterRole::leak
+                : order.in_blocks() && !order.mixes_at_borders() && 3 * order.misplaced < order.expected;
+    if (sorted) return CounterRole::leak;
+    if (order.follows_order(static_cast<double>(outputs))) role = CounterRole::trend;
+  }
+  return role;
 }
 
 std::vector<std::pair<Index, Counting>> counting_inputs(const Rows& rows) {

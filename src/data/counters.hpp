@@ -33,6 +33,8 @@ enum class CounterRole {
 
 /// What a column, with a value for each row of `targets`, would be to a model.
 CounterRole counter_role(std::span<const double> column, const Targets& targets);
+/// The same for a column of dates. They are never unconnected, since their cycles may tell.
+CounterRole date_role(std::span<const double> days, const Targets& targets);
 
 /// The inputs that count through them, with how they do.
 std::vector<std::pair<Index, Counting>> counting_inputs(const Rows& rows);

@@ -1,11 +1,14 @@
 #include "data/equal_rows.hpp"
 
 #include <bit>
+#include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "data/counters.hpp"
+#include "data/splits.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/vectorized.hpp"
 
@@ -140,7 +143,7 @@ class Coincidences {
     for (const Column& column : schema.columns) {
       const auto end = columns_.lower_bound(input + std::ssize(column.categories));
       for (auto own = columns_.lower_bound(input); own != end; ++own) own->second.not_zero = 0;
-      input += std::max<Index>(1, std::ssize(column.categories));
+      input += column.width();
     }
     for (const auto& [column, values] : columns_) log_all_zero_ += log_zero_share(values);
   }
@@ -242,17 +245,28 @@ void forget_coincidences(const Dataset& data, const RowKeys& keys, EqualSets& se
   }
 }
 
-}  // namespace
-
-Targets with_copies_grouped(const Dataset& data) {
-  constexpr Index kFewestGroups = 10;  // with fewer, no split by groups leaves enough on both sides
-  Targets targets = data.targets;
-  if (!targets.group.empty()) return targets;
-  std::vector<Index> counters;
+/// The inputs of the columns that give each row a value of its own by counting them.
+std::vector<Index> numbering_inputs(const Dataset& data) {
+  std::vector<Index> inputs;
   for (const auto& [input, counting] : counting_inputs(data.rows)) {
-    if (counting.monotone && !counting.repeats) counters.push_back(input);
+    if (counting.monotone && !counting.repeats) inputs.push_back(input);
   }
-  const RowKeys keys(data, std::move(counters));
+  Index first = 0;
+  for (const Column& column : data.schema.columns) {
+    if (column.date && std::ranges::count(inputs, first) > 0) {
+      for (Index wave = 1; wave < column.width(); ++wave) inputs.push_back(first + wave);
+    }
+    first += column.width();
+  }
+  std::ranges::sort(inputs);
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  return inputs;
+}
+
+/// For each row, the first of its copies, or -1. Empty if there are none.
+std::vector<std::int32_t> find_copies(const Dataset& data) {
+  constexpr Index kFewestGroups = 10;  // with fewer, no split by groups leaves enough on both sides
+  const RowKeys keys(data, numbering_inputs(data));
   RowSlots slots(keys.size());
   EqualSets sets{std::vector<std::int32_t>(keys.size()), std::vector<std::int32_t>(keys.size())};
   auto& [first_equal, sizes] = sets;
@@ -264,12 +278,52 @@ Targets with_copies_grouped(const Dataset& data) {
     first_equal[row] = slot;
     distinct += sizes[slot]++ == 0 ? 1 : 0;
   }
-  if (distinct == keys.size() || distinct < kFewestGroups) return targets;
+  if (distinct == keys.size() || distinct < kFewestGroups) return {};
 
   forget_coincidences(data, keys, sets);
-  if (std::ranges::max(sizes) == 1) return targets;
-  for (std::int32_t& first : first_equal) first = sizes[first] > 1 ? first : -1;
-  targets.group = std::move(first_equal);
+  if (std::ranges::max(sizes) == 1) return {};
+  // An unlabelled copy gives no answer away.
+  for (Index row = 0; row < keys.size(); ++row) {
+    if (sizes[first_equal[row]] == 1 || !is_testable(data.targets, row)) first_equal[row] = -1;
+  }
+  return std::move(first_equal);
+}
+
+/// Joins the groups that share copies. But one row that is everywhere, such as a blank one, must not leave
+/// nothing to split.
+std::vector<std::int32_t> join_groups(std::vector<std::int32_t> groups,
+                                      std::span<const std::int32_t> copies) {
+  const Index rows = std::ssize(groups);
+  boost::disjoint_sets_with_storage<> joined(rows);
+  std::map<std::int32_t, Index> firsts;
+  std::map<std::int32_t, std::vector<Index>> sets;
+  for (Index row = 0; row < rows; ++row) {
+    if (groups[row] >= 0) joined.union_set(firsts.try_emplace(groups[row], row).first->second, row);
+    if (copies[row] >= 0) sets[copies[row]].push_back(row);
+  }
+  std::vector<Index> sizes(rows);
+  for (Index row = 0; row < rows; ++row) ++sizes[joined.find_set(row)];
+  for (const auto& [first, members] : sets) {
+    std::set<Index> roots;
+    Index size = 0;
+    for (const Index row : members) {
+      if (const Index root = joined.find_set(row); roots.insert(root).second) size += sizes[root];
+    }
+    if (3 * size > rows) continue;
+    for (const Index root : roots) joined.union_set(members.front(), root);
+    sizes[joined.find_set(members.front())] = size;
+  }
+  for (Index row = 0; row < rows; ++row) groups[row] = static_cast<std::int32_t>(joined.find_set(row));
+  return groups;
+}
+
+}  // namespace
+
+Targets with_copies_grouped(const Dataset& data) {
+  Targets targets = data.targets;
+  std::vector<std::int32_t> copies = targets.time.empty() ? find_copies(data) : std::vector<std::int32_t>();
+  if (copies.empty()) return targets;
+  targets.group = targets.group.empty() ? std::move(copies) : join_groups(std::move(targets.group), copies);
   return targets;
 }
 

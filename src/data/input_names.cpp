@@ -7,10 +7,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "data/map_values.hpp"
+#include "data/tails.hpp"
+
 namespace ilsvm {
 namespace {
 
-constexpr std::array<std::string_view, 3> kCycleWords{"year", "week", "day"};
 /// In days. The year is the Gregorian mean, which never strays two days from the calendar.
 constexpr std::array<double, 3> kCyclePeriods{365.2425, 7, 1};
 
@@ -47,6 +49,8 @@ std::string date_text(const Column& column, double trend) {
 
 void fill_date_inputs(const Column& column, double trend, std::span<float> inputs) {
   inputs[0] = static_cast<float>(trend);
+  // Day 999 is no mark of a missing value.
+  if (is_code(inputs[0])) inputs[0] = std::nextafter(inputs[0], 0.0F);
   if (!column.date) return;
   std::size_t next = 1;
   for (const Cycle cycle : column.date->cycles) {
@@ -59,6 +63,21 @@ void fill_date_inputs(const Column& column, double trend, std::span<float> input
   }
 }
 
+Rows with_dates_drawn_in(const Rows& rows, const Schema& schema) {
+  if (std::ranges::none_of(schema.columns, [](const Column& column) { return column.date.has_value(); }))
+    return rows;
+  std::vector<float> factors;
+  for (const Column& column : schema.columns) {
+    factors.push_back(column.date ? 0.1F : 1);
+    factors.insert(factors.end(), column.width() - 1, column.date ? std::nanf("") : 1);
+  }
+  return map_values(rows, "rows with dates", [&](Index i, std::span<float> out) {
+    const auto [values, columns] = rows.row(i);
+    for (Index j = 0; j < std::ssize(values); ++j)
+      out[j] = values[j] * factors[rows.sparse() ? columns[j] : j];
+  });
+}
+
 std::vector<std::string> input_names(const Schema& schema, std::span<const std::int32_t> inputs) {
   std::vector<std::string> named;
   for (const Column& column : schema.columns) {
@@ -68,7 +87,7 @@ std::vector<std::string> input_names(const Schema& schema, std::span<const std::
     for (const Cycle cycle : column.date->cycles) {
       for (const char* wave : {"sine", "cosine"})
         named.push_back(
-            fmt::format("{} ({} {})", column.name, kCycleWords[static_cast<std::size_t>(cycle)], wave));
+            fmt::format("{} ({} {})", column.name, kCycleNames[static_cast<std::size_t>(cycle)], wave));
     }
   }
   std::vector<std::string> names;

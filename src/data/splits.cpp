@@ -1,11 +1,14 @@
 #include "data/splits.hpp"
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
 #include <tuple>
-#include <unordered_map>
+#include <unordered_set>
 
+#include "data/group_dealer.hpp"
+#include "data/latest_rows.hpp"
 #include "numeric/random.hpp"
 
 namespace ilsvm {
@@ -42,23 +45,29 @@ void stratify_values(const Targets& targets, std::vector<Stratum>& strata) {
     strata[ranked[i].second] = {0, i * bins / std::ssize(ranked), 0};
 }
 
-/// The rows that may be held out: shuffled, then grouped by stratum, so that evenly spaced ones are a fair
-/// part.
-std::vector<Index> stratified_order(const Targets& targets, Random& random) {
+std::vector<Stratum> strata_of(const Targets& targets) {
   std::vector<Stratum> strata(targets.rows());
-  std::vector<Index> order = targets.labelled_rows();
-  if (targets.problem == Problem::unsupervised) return random.permutation(targets.rows());
+  if (targets.problem == Problem::unsupervised) return strata;
   if (targets.problem == Problem::multilabel) stratify_labels(targets, strata);
   if (targets.problem == Problem::regression) stratify_values(targets, strata);
   if (targets.problem == Problem::multiclass) {
-    std::map<double, Index> sizes;
-    for (const Index row : order) {
+    for (const Index row : targets.labelled_rows())
       strata[row] = {0, static_cast<Index>(targets.values(row, 0)), 0};
-      ++sizes[targets.values(row, 0)];
-    }
-    std::erase_if(order, [&](Index row) { return sizes[targets.values(row, 0)] == 1; });
   }
   for (Index row = 0; row < std::ssize(targets.task); ++row) std::get<0>(strata[row]) = targets.task[row];
+  return strata;
+}
+
+/// The rows that may be held out: shuffled, then grouped by stratum, so that evenly spaced ones are a fair
+/// part.
+std::vector<Index> stratified_order(const Targets& targets, std::span<const Stratum> strata, Random& random) {
+  if (targets.problem == Problem::unsupervised) return random.permutation(targets.rows());
+  std::vector<Index> order = targets.labelled_rows();
+  if (targets.problem == Problem::multiclass) {
+    std::map<double, Index> sizes;
+    for (const Index row : order) ++sizes[targets.values(row, 0)];
+    std::erase_if(order, [&](Index row) { return sizes[targets.values(row, 0)] == 1; });
+  }
   random.shuffle(order);
   std::map<Stratum, std::vector<Index>> groups;
   for (const Index row : order) groups[strata[row]].push_back(row);
@@ -67,118 +76,144 @@ std::vector<Index> stratified_order(const Targets& targets, Random& random) {
   return order;
 }
 
-Split split_by(const std::vector<bool>& held) {
-  Split split;
-  for (Index row = 0; row < std::ssize(held); ++row) (held[row] ? split.held_out : split.kept).push_back(row);
-  return split;
-}
-
-/// The groups of several labelled rows.
-class RowGroups {
+/// The rows of a data set as a split deals them out to its parts.
+class RowDeal {
  public:
-  RowGroups() = default;
-  /// The groups take their order from that of their rows, so they too are stratified.
-  RowGroups(const Targets& targets, const std::vector<Index>& order) {
-    if (targets.group.empty()) return;
-    std::unordered_map<std::int32_t, std::vector<Index>> members;
-    for (Index row = 0; row < targets.rows(); ++row) {
-      const bool splits = targets.problem == Problem::unsupervised || targets.labelled(row);
-      if (targets.group[row] >= 0 && splits) members[targets.group[row]].push_back(row);
-    }
-    // Going by each group's first row, and not the first to come, keeps large groups from leading.
-    for (const Index row : order) {
-      const auto own = members.find(targets.group[row]);
-      if (own != members.end() && own->second.size() > 1 && own->second.front() == row)
-        in_order_.push_back(own->second);
-    }
-    for (auto& [number, rows] : members) {
-      if (rows.size() > 1) members_.emplace(rows.front(), std::move(rows));
-    }
-    first_.resize(targets.rows(), -1);
-    for (const auto& [first, rows] : members_) {
-      for (const Index row : rows) first_[row] = first;
-    }
+  RowDeal(const Targets& targets, GroupDealer groups, Random& random)
+      : targets_(targets),
+        groups_(std::move(groups)),
+        strata_(strata_of(targets)),
+        order_(stratified_order(targets, strata_, random)),
+        part_(targets.rows(), kNoPart) {}
+
+  Index size() const { return std::ssize(order_); }
+  /// Gives a part the row at this place of the stratified order.
+  void give(Index place, Index part) { part_[order_[place]] = part; }
+  /// Deals the rows of groups again, a group at a time.
+  void mend_groups(std::span<const double> shares, Random& random) {
+    if (!groups_.empty()) groups_.deal(shares, stratum_numbers(), random, part_);
   }
 
-  const std::vector<std::vector<Index>>& in_order() const { return in_order_; }
-  bool has(Index row) const { return !first_.empty() && first_[row] >= 0; }
-
-  /// Moves a row to one side, with its group.
-  void move(Index row, bool held_out, std::vector<bool>& held) const {
-    held[row] = held_out;
-    if (!has(row)) return;
-    for (const Index member : members_.at(first_[row])) held[member] = held_out;
+  /// The rows of a part, but for a row or a group of each class that would otherwise be held out whole.
+  std::vector<Index> held_out(Index part) const {
+    std::vector<bool> held(part_.size());
+    for (const Index row : order_) held[row] = part_[row] == part;
+    if (targets_.problem == Problem::multiclass) keep_every_class(held);
+    std::vector<Index> rows;
+    for (Index row = 0; row < std::ssize(held); ++row) {
+      if (held[row]) rows.push_back(row);
+    }
+    return std::ssize(rows) == size() ? std::vector<Index>() : rows;
   }
 
  private:
-  std::vector<std::vector<Index>> in_order_;
-  std::unordered_map<Index, std::vector<Index>> members_;  // by the first row
-  std::vector<Index> first_;
+  /// Strata with too few groups to reach every fold count as one. Alone, each would go to the largest part.
+  std::vector<Index> stratum_numbers() const {
+    constexpr std::size_t kFewestGroups = 5;
+    std::map<Stratum, std::unordered_set<Index>> firsts;
+    for (const Index row : order_) {
+      std::unordered_set<Index>& own = firsts[strata_[row]];
+      if (own.size() < kFewestGroups)
+        own.insert(groups_.members(row).empty() ? row : groups_.members(row)[0]);
+    }
+    std::map<Stratum, Index> known;
+    std::vector<Index> numbers(part_.size());
+    for (const Index row : order_) {
+      if (firsts[strata_[row]].size() == kFewestGroups)
+        numbers[row] = known.try_emplace(strata_[row], std::ssize(known) + 1).first->second;
+    }
+    return numbers;
+  }
+
+  void keep_every_class(std::vector<bool>& held) const {
+    std::map<double, bool> kept;
+    for (const Index row : order_) kept[targets_.values(row, 0)] |= !held[row];
+    for (const Index row : order_) {
+      if (std::exchange(kept[targets_.values(row, 0)], true)) continue;
+      held[row] = false;
+      for (const Index member : groups_.members(row)) held[member] = false;
+    }
+  }
+
+  const Targets& targets_;
+  GroupDealer groups_;
+  std::vector<Stratum> strata_;
+  std::vector<Index> order_;
+  std::vector<Index> part_;
 };
 
-/// Moves a row back for each class that would otherwise be held out whole.
-void keep_every_class(const Targets& targets, const RowGroups& groups, const std::vector<Index>& order,
-                      std::vector<bool>& held) {
-  if (targets.problem != Problem::multiclass) return;
-  std::vector<Index> rows = order;
-  // A group may also hold the only row of a class, which is not in the order.
-  for (const std::vector<Index>& group : groups.in_order())
-    rows.insert(rows.end(), group.begin(), group.end());
-  std::map<double, bool> kept;
-  for (const Index row : rows) kept[targets.values(row, 0)] |= !held[row];
-  for (const Index row : rows) {
-    if (!std::exchange(kept[targets.values(row, 0)], true)) groups.move(row, false, held);
-  }
-}
-
-/// Holds out evenly spaced groups, with about `wanted` rows. One that would swamp the others is kept.
-void hold_out_groups(const RowGroups& groups, Index wanted, Random& random, std::vector<bool>& held) {
-  const Index all = std::ssize(held);
-  Index units = all;
-  for (const std::vector<Index>& group : groups.in_order()) units -= std::ssize(group) - 1;
-  std::vector<Index> firsts;
-  Index rows = 0;
-  for (const std::vector<Index>& group : groups.in_order()) {
-    if (std::ssize(group) * std::min<Index>(10, units / 2) > all) continue;
-    firsts.push_back(group.front());
-    rows += std::ssize(group);
-  }
-  if (firsts.empty() || wanted <= 0) return;
-  const Index size = std::ssize(firsts);
-  const Index least = std::ranges::count(held, true) == 0 ? 1 : 0;
-  const Index most = size == units ? size - 1 : size;
-  const Index count = std::min(std::max((2 * wanted * size + rows) / (2 * rows), least), most);
-  const Index phase = random.below(size);
-  for (Index i = 0; i < count; ++i) groups.move(firsts[(i * size + phase) / count], true, held);
-}
-
-Split hold_out_rows(const Targets& targets, double share, Index seed, bool by_groups) {
+std::vector<Index> stratified_share(const Targets& targets, GroupDealer groups, double share, Index seed) {
   Random random(seed, "hold out");
-  const std::vector<Index> order = stratified_order(targets, random);
-  const RowGroups groups = by_groups ? RowGroups(targets, order) : RowGroups();
-  const Index size = std::ssize(order);
+  RowDeal deal(targets, std::move(groups), random);
+  const Index size = deal.size();
   const Index count = std::min<Index>(std::llround(share * static_cast<double>(size)), size - 1);
-  const Index phase = size > 0 ? random.below(size) : 0;
-  std::vector<bool> held(targets.rows());
-  Index left_to_groups = 0;
-  for (Index i = 0; i < count; ++i) {
-    const Index row = order[(i * size + phase) / count];
-    held[row] = !groups.has(row);
-    left_to_groups += groups.has(row) ? 1 : 0;
-  }
-  hold_out_groups(groups, left_to_groups, random, held);
-  keep_every_class(targets, groups, order, held);
-  return split_by(held);
+  if (count <= 0) return {};
+  const Index phase = random.below(size);
+  for (Index i = 0; i < size; ++i) deal.give(i, 0);
+  for (Index i = 0; i < count; ++i) deal.give((i * size + phase) / count, 1);
+  const double held = static_cast<double>(count) / static_cast<double>(size);
+  deal.mend_groups(std::array{1 - held, held}, random);
+  return deal.held_out(1);
+}
+
+std::vector<std::vector<Index>> stratified_folds(const Targets& targets, Index count, Index seed) {
+  Random random(seed, "folds");
+  RowDeal deal(targets, GroupDealer(targets), random);
+  for (Index i = 0; i < deal.size(); ++i) deal.give(i, i % count);
+  deal.mend_groups(std::vector(count, 1 / static_cast<double>(count)), random);
+  std::vector<std::vector<Index>> blocks;
+  for (Index fold = 0; fold < count; ++fold) blocks.push_back(deal.held_out(fold));
+  if (targets.group.empty()) return blocks;
+  std::ranges::stable_sort(blocks, {}, [&](const std::vector<Index>& rows) {
+    return std::pair(rows.empty(), std::abs(count * std::ssize(rows) - deal.size()));
+  });
+  return blocks;
 }
 
 }  // namespace
 
+Split split_holding(const Targets& targets, std::vector<Index> held_out) {
+  std::unordered_set<std::int32_t> groups;
+  double start = std::nan("");
+  for (const Index row : held_out) {
+    if (!targets.group.empty() && targets.group[row] >= 0) groups.insert(targets.group[row]);
+    if (!targets.time.empty()) start = std::fmin(start, targets.time[row]);
+  }
+  Split split{.held_out = std::move(held_out)};
+  auto next = split.held_out.begin();
+  for (Index row = 0; row < targets.rows(); ++row) {
+    if (next != split.held_out.end() && *next == row) {
+      ++next;
+    } else if ((groups.empty() || !groups.contains(targets.group[row])) &&
+               !(!targets.time.empty() && targets.time[row] >= start)) {
+      split.kept.push_back(row);
+    }
+  }
+  return split;
+}
+
 Split hold_out(const Targets& targets, double share, Index seed) {
-  return hold_out_rows(targets, share, seed, /*by_groups=*/true);
+  if (targets.time.empty())
+    return split_holding(targets, stratified_share(targets, GroupDealer(targets), share, seed));
+  return split_holding(targets,
+                       share > 0 ? latest_rows(targets, share, 1, seed).front() : std::vector<Index>());
+}
+
+std::vector<Split> folds(const Targets& targets, Index count, Index seed) {
+  // Fits on less than half of the rows would favour other settings than suit them all.
+  constexpr double kTestedShare = 0.5;
+  if (count < 1) return {};
+  std::vector<Split> splits;
+  for (std::vector<Index>& rows :
+       targets.time.empty() ? stratified_folds(targets, count, seed)
+                            : latest_rows(targets, kTestedShare / static_cast<double>(count), count, seed))
+    splits.push_back(split_holding(targets, std::move(rows)));
+  return splits;
 }
 
 Split thin_rows(const Targets& targets, double share, Index seed) {
-  return hold_out_rows(targets, share, seed, /*by_groups=*/false);
+  const Targets plain{.values = Matrix<double>(targets.rows(), 0)};
+  return split_holding(plain, stratified_share(targets, GroupDealer(plain), share, seed));
 }
 
 std::vector<Index> labelled_sample(const Targets& targets, Index most, Index seed) {
@@ -187,22 +222,6 @@ std::vector<Index> labelled_sample(const Targets& targets, Index most, Index see
   std::vector<Index> sample =
       thin_rows(targets, static_cast<double>(most) / static_cast<double>(rows.size()), seed).held_out;
   return sample.empty() ? rows : sample;
-}
-
-std::vector<Split> folds(const Targets& targets, Index count, Index seed) {
-  Random random(seed, "folds");
-  const std::vector<Index> order = stratified_order(targets, random);
-  const RowGroups groups(targets, order);
-  std::vector<Split> splits;
-  for (Index fold = 0; fold < count; ++fold) {
-    std::vector<bool> held(targets.rows());
-    for (Index i = fold; i < std::ssize(order); i += count) held[order[i]] = !groups.has(order[i]);
-    for (Index i = fold; i < std::ssize(groups.in_order()); i += count)
-      groups.move(groups.in_order()[i].front(), true, held);
-    if (!groups.in_order().empty()) keep_every_class(targets, groups, order, held);
-    splits.push_back(split_by(held));
-  }
-  return splits;
 }
 
 }  // namespace ilsvm

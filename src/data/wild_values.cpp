@@ -18,12 +18,12 @@ constexpr std::string_view kMasked = "taken as missing (preprocess.mask_wild=fal
 /// `describe` gives a cell's column and value.
 void warn_of_wild(std::span<const Cell> wild, std::string_view kind, std::string_view fate,
                   const Monitor& monitor,
-                  const std::function<std::pair<std::string, double>(Cell)>& describe) {
+                  const std::function<std::pair<std::string, std::string>(Cell)>& describe) {
   if (wild.empty() || !monitor.warn) return;
   std::vector<std::string> cells;
   for (const Cell cell : wild.first(std::min(std::ssize(wild), kNamedCells))) {
     const auto [name, value] = describe(cell);
-    cells.push_back(fmt::format("{} ('{}' is {:.7g})",
+    cells.push_back(fmt::format("{} ('{}' is {})",
                                 monitor.where ? monitor.where(cell.row) : fmt::format("row {}", cell.row + 1),
                                 name, value));
   }
@@ -35,7 +35,8 @@ void warn_of_wild(std::span<const Cell> wild, std::string_view kind, std::string
 void warn_of_wild_targets(std::span<const Cell> wild, std::string_view kind, std::string_view fate,
                           const Targets& targets, const Schema& schema, const Monitor& monitor) {
   warn_of_wild(wild, kind, fate, monitor, [&](Cell cell) {
-    return std::pair(schema.targets[cell.column], targets.values(cell.row, cell.column));
+    return std::pair(schema.targets[cell.column],
+                     fmt::format("{:.7g}", targets.values(cell.row, cell.column)));
   });
 }
 
@@ -107,10 +108,11 @@ void warn_of_wild_inputs(const Dataset& data, std::span<const Cell> wild, const 
     double value = input_value(data.rows, cell.row, input);
     Index first = 0;
     for (const Column& column : data.schema.columns) {
+      if (first == input && column.date) return std::pair(column.name, date_text(column, value));
       if (first == input) value += column.origin;
-      first += std::max<Index>(1, std::ssize(column.categories));
+      first += column.width();
     }
-    return std::pair(input_names(data.schema, {&input, 1}).front(), value);
+    return std::pair(input_names(data.schema, {&input, 1}).front(), fmt::format("{:.7g}", value));
   });
 }
 

@@ -82,11 +82,16 @@ std::string selection_metric(const Config& config, const Targets& targets) {
   return metric;
 }
 
-/// With fewer rows than folds, some folds hold none out, and are dropped.
+/// With fewer rows, groups or times than folds, some folds hold none out, and are dropped.
 std::vector<Split> scorable_folds(const Config& config, const Targets& targets) {
   std::vector<Split> splits = folds(targets, config.select.folds, config.options.seed);
   std::erase_if(splits, [](const Split& split) { return split.held_out.empty(); });
-  if (splits.size() < 2) throw InputError("select has too few labelled rows to cross-validate");
+  if (splits.size() < 2) {
+    throw InputError(fmt::format("select has too few {} to cross-validate",
+                                 !config.data.time.empty()    ? "times of data.time"
+                                 : !config.data.group.empty() ? "groups of data.group"
+                                                              : "labelled rows"));
+  }
   return splits;
 }
 

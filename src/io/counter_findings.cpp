@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
+#include "data/input_names.hpp"
 #include "data/used_columns.hpp"
 #include "io/formats/names.hpp"
-#include "io/formats/table/reshape.hpp"
 
 namespace ilsvm {
 namespace {
 
-CounterRole role_of_input(const Dataset& data, Index input) {
-  std::vector<double> values(data.rows.rows());
-  for (Index row = 0; row < data.rows.rows(); ++row) values[row] = input_value(data.rows, row, input);
-  return counter_role(values, data.targets);
+std::vector<double> values_of_input(const Rows& rows, Index input) {
+  std::vector<double> values(rows.rows());
+  for (Index row = 0; row < rows.rows(); ++row) values[row] = input_value(rows, row, input);
+  return values;
 }
 
 Rows select_inputs(const Rows& rows, std::span<const std::int32_t> inputs) {
@@ -29,11 +29,12 @@ Rows select_inputs(const Rows& rows, std::span<const std::int32_t> inputs) {
 
 }  // namespace
 
-void CounterFindings::add(const std::string& column, CounterRole role) {
-  if (role == CounterRole::leak) leaks_.push_back(column);
-  if (role == CounterRole::unconnected) numberings_.push_back(column);
-  if (role == CounterRole::doubtful) doubtful_.push_back(column);
-  if (role == CounterRole::trend) trends_.push_back(column);
+void CounterFindings::add(const Column& column, std::span<const double> values, const Targets& targets) {
+  const CounterRole role = column.date ? date_role(values, targets) : counter_role(values, targets);
+  if (role == CounterRole::leak) leaks_.push_back(column.name);
+  if (role == CounterRole::unconnected) numberings_.push_back(column.name);
+  if (role == CounterRole::doubtful) doubtful_.push_back(column.name);
+  if (role == CounterRole::trend) (column.date ? drifting_dates_ : trends_).push_back(column.name);
 }
 
 void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view remedy,
@@ -48,6 +49,11 @@ void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view r
       "nothing "
       "if they only number or time the rows",
       "ends this warning", doubtful_);
+  if (!drifting_dates_.empty()) {
+    report.notes.push_back(fmt::format(
+        "the target drifts with {}; to forecast it, set data.time, so that the latest rows are tested",
+        name_list(drifting_dates_)));
+  }
   if (leaks_.size() + numberings_.size() == columns.size()) {
     warn(
         "the rows are sorted by their target and the only inputs count through them, so the scores mean "
@@ -71,7 +77,8 @@ void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view r
 Dataset without_counters(Dataset data, std::span<const std::string> kept, std::string_view remedy,
                          ReadReport& report) {
   const auto counters = counting_inputs(data.rows);
-  if (counters.empty() || data.targets.rows() != data.rows.rows()) return data;
+  // No count can flatter a test on the latest rows, and one of them is likely to be the time.
+  if (counters.empty() || !data.targets.time.empty() || data.targets.rows() != data.rows.rows()) return data;
   Schema schema = data.schema;
   if (schema.columns.empty()) {
     schema.layout.columns = numbered_names(data.rows.cols());
@@ -79,11 +86,12 @@ Dataset without_counters(Dataset data, std::span<const std::string> kept, std::s
     for (const std::string& name : schema.layout.columns) schema.columns.push_back({name});
   }
   const std::vector<Column> columns = schema.columns;
-  const std::vector<Index> firsts = first_inputs(schema);
+  const std::vector<Range> spans = column_spans(schema);
   CounterFindings findings;
   for (const auto& [input, counting] : counters) {
-    const std::string& name = columns[std::ranges::upper_bound(firsts, input) - firsts.begin() - 1].name;
-    if (std::ranges::count(kept, name) == 0) findings.add(name, role_of_input(data, input));
+    const Index place = std::ranges::upper_bound(spans, input, {}, &Range::end) - spans.begin();
+    if (input == spans[place].begin && std::ranges::count(kept, columns[place].name) == 0)
+      findings.add(columns[place], values_of_input(data.rows, input), data.targets);
   }
   findings.leave_out(schema.columns, remedy, report);
   if (schema.columns.size() == columns.size()) return data;
@@ -91,8 +99,8 @@ Dataset without_counters(Dataset data, std::span<const std::string> kept, std::s
   std::vector<std::int32_t> inputs;
   for (std::size_t all = 0, left = 0; left < schema.columns.size(); ++all) {
     if (columns[all].name != schema.columns[left].name) continue;
-    for (Index c = 0; c < std::max<Index>(1, std::ssize(columns[all].categories)); ++c)
-      inputs.push_back(static_cast<std::int32_t>(firsts[all] + c));
+    for (Index input = spans[all].begin; input < spans[all].end; ++input)
+      inputs.push_back(static_cast<std::int32_t>(input));
     ++left;
   }
   schema.inputs = std::ssize(inputs);
@@ -101,7 +109,7 @@ Dataset without_counters(Dataset data, std::span<const std::string> kept, std::s
 
 void warn_of_sparse_counters(const Dataset& data, ReadReport& report) {
   for (const auto& [input, counting] : counting_inputs(data.rows)) {
-    const CounterRole role = role_of_input(data, input);
+    const CounterRole role = counter_role(values_of_input(data.rows, input), data.targets);
     if (role != CounterRole::leak && role != CounterRole::doubtful) continue;
     report.warnings.push_back(
         fmt::format("feature {} counts through rows that are sorted by their target, so the scores mean "

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "data/input_names.hpp"
 #include "io/catalogue/catalogue.hpp"
 #include "io/formats/format.hpp"
 #include "io/formats/names.hpp"
+#include "io/formats/table/dates.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"
+#include "io/formats/table/split_columns.hpp"
 #include "io/idle_keys.hpp"
 
 namespace ilsvm {
@@ -39,7 +42,8 @@ double number_at(const Table& table, Index row, const Field& field) {
 }
 
 std::string describe_field(const Table& table, const Field& field, const Schema& schema) {
-  constexpr std::array<std::string_view, 5> kRoles{"input", "target", "task", "weight", "left out"};
+  constexpr std::array<std::string_view, 7> kRoles{"input", "target", "task",    "weight",
+                                                   "group", "time",   "left out"};
   const bool numeric = field.in_numbers();
   ColumnSummary summary;
   for (Index i = 0; i < table.rows && field.slot >= 0; ++i)
@@ -53,6 +57,12 @@ std::string describe_field(const Table& table, const Field& field, const Schema&
     const bool listed = categories || cells.first_word() != nullptr || cells.distinct() <= 12;
     values = fmt::format("{} distinct: {}", cells.distinct(),
                          listed ? name_list(texts_of(cells.levels())) : values);
+    if (field.dates.in_days && cells.present() > 0) {
+      const Column dates = date_column(table, field);
+      values = fmt::format("{} distinct: {} to {}", cells.distinct(),
+                           date_text(dates, summary.least - dates.origin),
+                           date_text(dates, summary.most - dates.origin));
+    }
   }
   return fmt::format("{:<26} {:<8} {:>7}  {}\n", in_quotes(field.name),
                      kRoles[static_cast<std::size_t>(field.role)], summary.missing, values);
@@ -65,6 +75,8 @@ std::string describe_data(const DataOptions& given, const DownloadProgress& prog
   ReadReport report;
   Table table = read_table({options.train, options.train_labels, options, nullptr, Need::if_named, report});
   const Schema schema = infer_schema(table, options, report);
+  Targets unused;
+  SplitColumns().read(table, unused);
   DataOptions for_training = given;
   for_training.test_labels.clear();
   warn_of_idle_keys(for_training, report);
@@ -73,7 +85,7 @@ std::string describe_data(const DataOptions& given, const DownloadProgress& prog
       fmt::format("{}: {}, {}, {}{}\n\n{:<26} {:<8} {:>7}  values\n", table.source, schema.layout.format,
                   counted(table.rows, "row"), counted(schema.inputs, "input"), table.sparse ? ", sparse" : "",
                   "column", "role", "missing");
-  std::array<std::size_t, 5> seen{};
+  std::array<std::size_t, 7> seen{};
   Index unlisted = 0;
   for (const Field& field : table.fields) {
     if (++seen[static_cast<std::size_t>(field.role)] <= kMostDescribedInputs ||

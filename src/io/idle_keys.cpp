@@ -19,6 +19,7 @@ void warn_of_idle_keys(DataOptions options, ReadReport& report) {
       {"data.decimal", "it is for CSV files"},
       {"data.quote", "it is for CSV files"},
       {"data.first_index", "it is for LIBSVM files"},
+      {"data.date_order", "no column is read as dates"},
       {"data.encoding", "it is for text files without a byte-order mark"},
       {"data.missing", "these files hold only numbers, and it lists none"}};
   DataOptions defaults;

@@ -1,5 +1,5 @@
 find_package(CURL REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -9,7 +9,7 @@ find_library(MATIO_LIBRARY matio REQUIRED)
 find_path(HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
 find_library(HDF5_LIBRARY NAMES hdf5 hdf5_serial NAMES_PER_DIR REQUIRED)
 target_include_directories(ilsvm_dependencies SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE_DIR} ${MATIO_INCLUDE_DIR} ${HDF5_INCLUDE_DIR})
-target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc pugixml::pugixml Threads::Threads ZLIB::ZLIB ${MATIO_LIBRARY} ${HDF5_LIBRARY})
+target_link_libraries(ilsvm_dependencies INTERFACE CURL::libcurl ICU::uc ICU::i18n pugixml::pugixml Threads::Threads ZLIB::ZLIB ${MATIO_LIBRARY} ${HDF5_LIBRARY})
 
 # The catalogue is built into the library, so that an installed program needs no path to find it.
 file(GLOB catalogue_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/datasets/*.yaml)

@@ -14,6 +14,7 @@
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/reshape.hpp"
+#include "io/formats/table/split_columns.hpp"
 #include "io/idle_keys.hpp"
 #include "io/row_sources.hpp"
 
@@ -35,9 +36,10 @@ Table read_recorded(ReadRequest request, LoadedData& data) {
   return table;
 }
 
-Dataset read_like(const ReadRequest& request, LoadedData& data, RowSources& sources) {
+Dataset read_like(const ReadRequest& request, LoadedData& data, RowSources& sources, SplitColumns& splits) {
   Table table = read_recorded(request, data);
   Dataset encoded = encode_table(table, *request.schema, false, request.report);
+  splits.read(table, encoded.targets);
   sources.add(std::move(table), encoded.schema);
   return encoded;
 }
@@ -54,12 +56,12 @@ void check_tasks_are_named(const Table& table) {
 
 /// The first file has been read; the others follow it, and each is a task named after its file.
 void join_task_files(std::span<const std::filesystem::path> files, const DataOptions& options,
-                     LoadedData& data, RowSources& sources) {
+                     LoadedData& data, RowSources& sources, SplitColumns& splits) {
   Dataset& train = data.train;
   std::vector<std::int32_t> task(train.rows.rows());
   for (std::int32_t t = 1; t < std::ssize(files); ++t) {
-    append_dataset(
-        train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data, sources));
+    append_dataset(train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data,
+                                    sources, splits));
     task.resize(train.rows.rows(), t);
   }
   for (const std::filesystem::path& file : files) train.schema.tasks.push_back(file.stem().string());
@@ -105,6 +107,7 @@ Schema decide_schema(Table& table, const DataSource& source, const Schema* settl
   Schema schema = infer_schema(table, options, remarks);
   std::ranges::copy(remarks.notes, std::back_inserter(report.notes));
   std::ranges::copy(remarks.warnings, std::back_inserter(report.warnings));
+  report.used_keys.merge(remarks.used_keys);
   if (source.task_files.empty()) sources.set_inferred(std::move(remarks));
   return schema;
 }
@@ -124,11 +127,13 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   check_tasks_are_named(table);
   data.train =
       encode_table(table, decide_schema(table, source, settled, data.report, *sources), true, data.report);
+  SplitColumns splits;
+  splits.read(table, data.train.targets);
   if (table.sparse) warn_of_sparse_counters(data.train, data.report);
   const bool has_test_part = table.has_test_part;
   sources->add(std::move(table), data.train.schema);
   if (!source.task_files.empty()) {
-    join_task_files(source.task_files, options, data, *sources);
+    join_task_files(source.task_files, options, data, *sources, splits);
   } else if (settled == nullptr) {
     std::vector<Index> rows(data.train.rows.rows());
     std::iota(rows.begin(), rows.end(), 0);
@@ -136,16 +141,17 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   }
 
   DataOptions later = options;
+  splits.name_in(later);
   later.inputs.clear();  // the schema has the name, and lets x_test stand for x_train
   const std::filesystem::path test = options.test.empty() && has_test_part ? options.train : options.test;
   if (!test.empty() && test != kNoTest) {
     data.test = read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report},
-                          data, *test_sources);
+                          data, *test_sources, splits);
   }
   if (!options.unlabeled.empty()) {
     append_dataset(data.train,
                    read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report},
-                             data, *sources));
+                             data, *sources, splits));
   }
 }
 

@@ -69,8 +69,8 @@ struct StreamRequest {
   std::filesystem::path path;
   /// Whether the answers are needed. If not, they are not read, and the chunks' answers are NaN.
   bool targets = false;
-  /// The format, header, delimiter, decimal, encoding, missing, inputs and test_labels of these options
-  /// apply.
+  /// The format, header, delimiter, decimal, encoding, missing, date_order, inputs and test_labels of these
+  /// options apply.
   DataOptions options;
 };
 

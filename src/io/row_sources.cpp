@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "data/counters.hpp"
+#include "data/input_names.hpp"
 #include "io/formats/table/column_ranges.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
@@ -22,12 +23,12 @@ std::span<const Index> rows_within(std::span<const Index> rows, Range range) {
 void find_origins_again(Table& table, const Schema& schema, const Rows& rows) {
   constexpr Index kTellingRows = 64;  // values that lie far apart, for their size, show it at once
   if (table.sparse || schema.columns.empty()) return;
-  const std::vector<Index> inputs = first_inputs(schema);
+  const std::vector<Range> inputs = column_spans(schema);
   for (Field& field : table.fields) {
     if (!field.in_numbers()) continue;
     OriginFinder finder;
     for (Index i = 0; i < rows.rows() && !(i == kTellingRows && finder.scattered()); ++i)
-      finder.add(input_value(rows, i, inputs[field.place]) + field.origin);
+      finder.add(input_value(rows, i, inputs[field.place].begin) + field.origin);
     field.origin = finder.origin();
   }
 }
@@ -75,6 +76,8 @@ void append_dataset(Dataset& data, const Dataset& more) {
   std::ranges::copy(more.targets.values.flat(),
                     data.targets.values.data() + first * data.targets.values.cols());
   if (!more.targets.task.empty()) std::ranges::copy(more.targets.task, data.targets.task.begin() + first);
+  if (!data.targets.group.empty()) std::ranges::copy(more.targets.group, data.targets.group.begin() + first);
+  if (!data.targets.time.empty()) std::ranges::copy(more.targets.time, data.targets.time.begin() + first);
 }
 
 void RowSources::add(Table table, const Schema& schema) {
@@ -151,7 +154,11 @@ Dataset RowSources::encode_again(const Dataset& data, std::span<const Index> row
       all = std::move(encoded);
     }
   }
-  return std::move(all).value_or(Dataset{});
+  if (!all) return {};
+  Targets placed = data.targets.select(rows);
+  all->targets.group = std::move(placed.group);
+  all->targets.time = std::move(placed.time);
+  return std::move(*all);
 }
 
 SplitData RowSources::split(const Dataset& data, const Split& split, ReadReport& report) const {

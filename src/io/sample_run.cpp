@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <unordered_set>
 
 #include "data/equal_rows.hpp"
 #include "io/formats/names.hpp"
@@ -30,25 +32,83 @@ void keep_training_rows(std::vector<Index> kept, RunData& run) {
   run.train_rows = std::move(kept);
 }
 
-Split hold_out_test(const Dataset& data, double share, Index seed, std::vector<std::string>& notes) {
+std::set<std::int32_t> groups_among(const Targets& targets, std::span<const Index> rows) {
+  std::set<std::int32_t> groups;
+  for (const Index row : rows) {
+    if (targets.group[row] >= 0) groups.insert(targets.group[row]);
+  }
+  return groups;
+}
+
+/// How the held-out rows were chosen.
+std::string manner_of(const Split& split, const Dataset& data, const DataOptions& options, Index seed) {
+  const Targets& targets = data.targets;
+  std::string manner = targets.time.empty() ? fmt::format("stratified, with seed {}", seed)
+                                            : "the latest by " + in_quotes(options.time);
+  if (targets.group.empty()) return manner;
+  return fmt::format("in {} of the {} groups of {}, {}", groups_among(targets, split.held_out).size(),
+                     groups_among(targets, every_row(data)).size(), in_quotes(options.group), manner);
+}
+
+Split hold_out_test(const Dataset& data, const DataOptions& options, Index seed, ReadReport& report) {
   const Targets targets = with_copies_grouped(data);
-  Split split = hold_out(targets, share, seed);
+  const bool has_groups = !data.targets.group.empty();
+  Split split = hold_out(targets, options.sampling.holdout, seed);
+  if (split.held_out.empty() && (has_groups || !targets.time.empty())) {
+    throw InputError(fmt::format(
+        "no rows can be held out, since {}. Give a data.test, or set data.test=none",
+        !has_groups ? "all rows with a target have the same data.time"
+        : targets.time.empty()
+            ? "data.group has too few groups with a target, or each is the only one with some class"
+            : "no group of data.group can be tested on rows later by data.time than most others"));
+  }
   if (split.held_out.empty()) return split;
-  notes.push_back(fmt::format(
-      "no test file: held out {} of the {} rows, stratified, with seed {} (data.test=none trains on all)",
-      split.held_out.size(), data.rows.rows(), seed));
+  report.notes.push_back(
+      fmt::format("no test file: held out {} of the {} rows, {} (data.test=none trains on all)",
+                  split.held_out.size(), data.rows.rows(), manner_of(split, data, options, seed)));
+  if (has_groups && targets.group != data.targets.group) {
+    const std::vector<Index> rows = every_row(data);
+    if (groups_among(targets, rows).size() < groups_among(data.targets, rows).size())
+      report.notes.emplace_back("groups that have the inputs of a row in common stay on one side of a split");
+  }
   const Index copies = std::ranges::count_if(targets.group, [](std::int32_t group) { return group >= 0; });
-  if (copies > 0)
-    notes.push_back(
+  if (copies > 0 && !has_groups)
+    report.notes.push_back(
         fmt::format("{} rows have the inputs of another row, and stay on its side of a split", copies));
+  if (const Index unused = targets.rows() - std::ssize(split.kept) - std::ssize(split.held_out); unused > 0) {
+    (10 * unused > targets.rows() ? report.warnings : report.notes)
+        .push_back(fmt::format("{} on neither side, so that {}", counted(unused, "row"),
+                               !has_groups ? "training sees nothing as late as the test rows"
+                               : targets.time.empty()
+                                   ? "training sees nothing of the tested groups"
+                                   : "the test rows are both later and of other groups; to test on "
+                                     "later rows of known groups, leave out data.group"));
+  }
   return split;
 }
 
-Split given_split(const Dataset& data, std::span<const Index> held_out) {
-  Split split;
-  for (const Index row : every_row(data))
-    (std::ranges::binary_search(held_out, row) ? split.held_out : split.kept).push_back(row);
-  return split;
+/// For test rows that the user or a publication chose.
+void warn_of_overlap(const Targets& train, const Targets& test, const DataOptions& options,
+                     ReadReport& report) {
+  if (!train.group.empty() && !test.group.empty()) {
+    const std::unordered_set<std::int32_t> trained(train.group.begin(), train.group.end());
+    const Index shared = std::ranges::count_if(
+        test.group, [&](std::int32_t group) { return group >= 0 && trained.contains(group); });
+    if (shared > 0) {
+      report.warnings.push_back(
+          fmt::format("{} of the {} test rows share their {} with training rows, so the test scores are too "
+                      "high for new groups",
+                      shared, test.rows(), in_quotes(options.group)));
+    }
+  }
+  double latest = std::nan("");
+  for (const double time : train.time) latest = std::fmax(latest, time);
+  if (const Index early = std::ranges::count_if(test.time, [&](double time) { return time < latest; });
+      early > 0) {
+    report.warnings.push_back(fmt::format(
+        "{} of the {} test rows are earlier by {} than a training row, so the test scores are no forecast",
+        early, test.rows(), in_quotes(options.time)));
+  }
 }
 
 void split_off_test(const LoadedData& data, const DataOptions& options, Index seed,
@@ -67,8 +127,8 @@ void split_off_test(const LoadedData& data, const DataOptions& options, Index se
   if (!data.splits.empty())
     notes.push_back(fmt::format("published split {} of {}", sampling.split, data.splits.size()));
   Split split = !data.splits.empty() ? data.splits[sampling.split - 1]
-                : held_out.empty()   ? hold_out_test(data.train, sampling.holdout, seed, notes)
-                                     : given_split(data.train, held_out);
+                : held_out.empty()   ? hold_out_test(data.train, options, seed, run.report)
+                                     : split_holding(data.train.targets, {held_out.begin(), held_out.end()});
   if (split.held_out.empty()) {
     notes.emplace_back("there are too few rows to hold any out for testing");
     return;
@@ -114,6 +174,7 @@ RunData sample_run(const LoadedData& data, const DataOptions& options, Index see
               .train_sources = data.train_sources,
               .test_sources = data.test_sources};
   split_off_test(data, options, seed, held_out, run);
+  if (run.test) warn_of_overlap(run.train.targets, run.test->targets, options, run.report);
   if (sampling.train_share < 1) {
     const Index before = run.train.rows.rows();
     keep_training_rows(keep_share(run.train.targets, sampling.train_share, seed, "training share").kept, run);

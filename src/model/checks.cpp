@@ -59,8 +59,9 @@ Dataset checked_dataset(Dataset data) {
   if (targets.problem == Problem::unsupervised) targets = {.values = Matrix<double>(rows, 0)};
   const auto fits = [&](const auto& list) { return list.empty() || std::ssize(list) == rows; };
   if (targets.rows() != rows || !fits(targets.weights) || !fits(targets.task) || !fits(targets.group) ||
-      (targets.tasks > 0) == targets.task.empty()) {
-    throw InputError(fmt::format("the targets, weights, tasks and groups must each cover the {} rows", rows));
+      !fits(targets.time) || (targets.tasks > 0) == targets.task.empty()) {
+    throw InputError(
+        fmt::format("the targets, weights, tasks, groups and times must each cover the {} rows", rows));
   }
   if (targets.problem == Problem::multiclass && targets.values.cols() != 1) {
     throw InputError("a multi-class problem has one column of class numbers");

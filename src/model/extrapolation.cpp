@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "data/input_names.hpp"
+
 namespace ilsvm {
 namespace {
 
@@ -11,6 +13,10 @@ namespace {
 // carries at most.
 constexpr float kTrendStep = 1;
 constexpr float kTrendReach = 4;
+
+bool is_far(const Preprocessor& preprocessor, float distance, std::span<const Index> masked, Index row) {
+  return distance > preprocessor.range().far || std::ranges::binary_search(masked, row);
+}
 
 /// `tamed` all lie further outside than `slack`.
 Matrix<float> outputs_outside(const Model::Parts& model, const Member& member, const Rows& tamed,
@@ -47,13 +53,19 @@ Matrix<float> extrapolated_outputs(const Model::Parts& model, const Rows& rows,
   const auto [tamed, distances, masked] = preprocessor.tame(rows);
   const float slack = model.schema.problem == Problem::regression ? 0 : preprocessor.range().far;
   std::vector<Index> outside;
+  std::vector<Index> suspects;
   std::vector<std::int32_t> their_tasks;
   for (Index i = 0; i < rows.rows(); ++i) {
-    if (far != nullptr && (distances[i] > preprocessor.range().far || std::ranges::binary_search(masked, i)))
-      far->push_back(i);
+    if (far != nullptr && is_far(preprocessor, distances[i], masked, i)) suspects.push_back(i);
     if (distances[i] <= slack) continue;
     outside.push_back(i);
     if (!task.empty()) their_tasks.push_back(task[i]);
+  }
+  if (!suspects.empty()) {
+    const auto again = preprocessor.tame(with_dates_drawn_in(rows.select(suspects), model.schema));
+    for (Index i = 0; i < std::ssize(suspects); ++i) {
+      if (is_far(preprocessor, again.distances[i], again.masked, i)) far->push_back(suspects[i]);
+    }
   }
   const Inputs inputs = preprocessor.finish(tamed);
   return mean_scores(model.members, [&, &tamed = tamed](const Member& member) {

@@ -25,15 +25,22 @@ std::vector<Key> data_keys(DataOptions& options) {
        "last). In a MAT or .npz file, an array. A CSV file needs this or `data.train_labels`."},
       {"data.task", &options.task, "The column or array that names each row's task."},
       {"data.weight", &options.weight, "The column or array that gives each row's weight in the loss."},
+      added_later({"data.group", &options.group,
+                   "The column or array whose rows stay together in every split, such as a patient. It is no "
+                   "input."}),
+      added_later({"data.time", &options.time,
+                   "The column or array of dates or numbers by which every split holds out the latest rows. "
+                   "A column is an input too, unless `data.ignore` lists it."}),
       {"data.inputs", &options.inputs, "The array of a MAT or .npz file that holds the inputs."},
       {"data.problem", choice(options.problem, {"multiclass", "multilabel", "regression", "unsupervised"}),
        "What the targets are. `auto` reads text and a short run of whole numbers as classes, several yes/no "
        "columns as labels, and fractions as regression."},
       {"data.ignore", &options.ignore, "Columns to leave out."},
       {"data.categorical", &options.categorical, "Columns to read as categories, whatever they hold."},
-      added_later({"data.keep", &options.keep,
-                   "Columns of numbers to use as inputs, even if they count the rows or are named like "
-                   "identifiers."}),
+      added_later(
+          {"data.keep", &options.keep,
+           "Columns of numbers or dates to use as inputs, even if they count the rows or are named like "
+           "identifiers."}),
       {"data.format", choice(options.format, {kFormatNames.begin(), kFormatNames.end()}),
        "The format of the files. `auto` follows their extensions."},
       {"data.header", &options.header, "Whether a CSV file has a row of column names."},
@@ -49,6 +56,9 @@ std::vector<Key> data_keys(DataOptions& options) {
                    "comment, or "
                    "else the training file, which counts from 0 if it uses index 0.",
                    {.most = 1}}),
+      added_later({"data.date_order", choice(options.date_order, {"dmy", "mdy", "ymd"}),
+                   "The order of day, month and year in dates such as 01/02/03. `auto` takes the one that "
+                   "fits the whole column."}),
       {"data.encoding", &options.encoding,
        "The encoding of text files, such as `windows-1252`. `auto` is UTF-8, or what a byte-order mark "
        "says."},

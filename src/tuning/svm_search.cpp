@@ -11,7 +11,8 @@
 namespace ilsvm {
 namespace {
 
-/// An SVM for each fold, blind to its held-out rows. Each candidate starts from the duals of the last.
+/// An SVM for each fold, blind to the answers that it does not keep. Each candidate starts from the duals of
+/// the last.
 class SvmPath {
  public:
   SvmPath(const Tuner& tuner, SvmDesign design)
@@ -25,7 +26,10 @@ class SvmPath {
     loss.epsilon = design_.settings.model.epsilon.value_or(loss.epsilon);
     for (Index fold = 0; fold < tuner.folds(); ++fold) {
       Targets targets = tuner.training().margin.targets();
-      for (const Index row : tuner.split(fold).held_out) std::ranges::fill(targets.values.row(row), NAN);
+      for (Index row = 0; row < targets.rows(); ++row) {
+        if (!std::ranges::binary_search(tuner.split(fold).kept, row))
+          std::ranges::fill(targets.values.row(row), NAN);
+      }
       solvers_.emplace_back(margins_.emplace_back(std::move(targets), loss), settings_);
     }
   }

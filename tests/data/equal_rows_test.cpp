@@ -104,6 +104,17 @@ TEST_CASE("a group that would swamp the test rows, or that is all of a class, is
   }
 }
 
+TEST_CASE("given groups that share a copy become one, unless it is in most of them") {
+  std::vector<Index> originals = Random(0, "order").permutation(200);
+  originals[15] = originals[195];
+  for (Index row = 0; row < 200; row += 10) originals[row] = 1000;
+  Dataset data = copied_rows(originals);
+  for (std::int32_t row = 0; row < 200; ++row) data.targets.group.push_back(row / 10);
+  const std::vector<std::int32_t> groups = with_copies_grouped(data).group;
+  CHECK(groups[11] == groups[199]);
+  CHECK(std::set(groups.begin(), groups.end()).size() == 19);
+}
+
 TEST_CASE("a few distinct rows, or equal rows of different tasks, make no groups") {
   std::vector<Index> originals(100);
   for (Index i = 0; i < 100; ++i) originals[i] = i % 5;

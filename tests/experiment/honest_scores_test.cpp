@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "data/input_names.hpp"
 #include "experiment/reporting/run_report.hpp"
 #include "experiment/sweep_fixture.hpp"
 #include "ilsvm/model_file.hpp"
@@ -344,19 +345,71 @@ TEST_CASE_METHOD(TableRuns,
   CHECK(warnings_of(good).empty());
 }
 
-TEST_CASE_METHOD(TableRuns, "dates are left out and named, unless they are listed as categories") {
-  const std::string form = GENERATE("2024-01-0{}", "{}/1/2024", "0{}.01.24", "2024-01-0{}T10:30:00Z",
-                                    "{}-Jan-24", "\"March {}, 2024\"");
-  CAPTURE(form);
-  const Lines lines = table_lines("day,version,a,y", 60, [&](Index row, Random& random) {
-    return fmt::format("{},1.2.{},{}", fmt::format(fmt::runtime(form), 1 + row % 5), row % 3,
-                       signed_line(row, random));
+TEST_CASE_METHOD(TableRuns, "repeated subjects with random labels score at chance with data.group") {
+  const Lines lines = table_lines("subject,a,b,c,d,e,f,g,h,y", 1600, [](Index row, Random& random) {
+    Random subject(row % 200, "subject");
+    std::string line = fmt::format("s{},", row % 200);
+    for (int j = 0; j < 8; ++j) line += fmt::format("{:.4f},", subject.normal() + 0.02 * random.normal());
+    return line + (subject.uniform() < 0.5 ? "p" : "q");
   });
-  const RunResult result = run_on(lines);
-  CHECK_FALSE(has_input(result, "day"));
-  CHECK(has_input(result, "version"));
-  CHECK_THAT(warnings_of(result), ContainsSubstring("left out as dates"));
-  CHECK(has_input(run_on(lines, {"data.categorical=day"}), "day"));
+  CHECK(test_score(run_on(lines)) > 0.9);
+  const RunResult result = run_on(
+      lines, {"data.group=subject", "model.type=ilsvm", "data.holdout=0.4", "model.probabilities=true"});
+  CHECK_FALSE(has_input(result, "subject"));
+  CHECK(test_score(result) < 0.65);
+  CHECK(result.metrics.at("test").at("log_loss").number() < 0.8);
+
+  const Lines select{"data.group=subject", "model.type=ilsvm", "select.grid={model.C: [10]}",
+                     "select.folds=2"};
+  CHECK(run_on(lines, select).metrics.at("selection").at("score").number() < 0.65);
+}
+
+TEST_CASE_METHOD(TableRuns, "with data.time, a rule that is reversed late is tested where it fails") {
+  const Lines lines = table_lines("t,a,y", 500, [](Index row, Random& random) {
+    const Index time = row * 37 % 500;
+    const double a = random.normal();
+    return fmt::format("{},{:.4f},{}", time, a, (a > 0) == (time < 400) ? 'p' : 'q');
+  });
+  CHECK(test_score(run_on(lines)) > 0.65);
+  const RunResult result = run_on(lines, {"data.time=t", "data.train_share=0.5"});
+  CHECK(std::ranges::min(result.data.test->targets.time) == 400);
+  CHECK(test_score(result) < 0.1);
+}
+
+TEST_CASE_METHOD(TableRuns, "dates give their seasons, unless they only count through a sorted file") {
+  const auto daily = [](const std::function<bool(Index)>& answer) {
+    return table_lines("day,a,y", 1100, [&](Index row, Random& random) {
+      return fmt::format("{},{:.4f},{}",
+                         date_text({.origin = 18628, .date = DateInputs()}, static_cast<double>(row)),
+                         random.normal(), answer(row) ? 'p' : 'q');
+    });
+  };
+  CHECK(test_score(run_on(daily([](Index day) { return day % 365 > 120 && day % 365 < 270; }))) > 0.93);
+  CHECK(test_score(run_on(daily([](Index day) { return day % 7 < 2; }), {"data.time=day"})) > 0.99);
+
+  const Lines sorted = daily([](Index day) { return day < 550; });
+  const RunResult result = run_on(sorted);
+  CHECK(test_score(result) < 0.62);
+  CHECK_THAT(warnings_of(result),
+             ContainsSubstring("sorted by their target (data.keep would keep them): 'day'"));
+  CHECK(has_input(run_on(sorted, {"data.keep=day"}), "day"));
+}
+
+TEST_CASE_METHOD(TableRuns, "later dates carry a trend on, and are far only when a year is mistyped") {
+  const auto days = [](Index first, Index count) {
+    return table_lines("day,y", count, [=](Index row, Random& random) {
+      const auto day = static_cast<double>(first + row);
+      return fmt::format("{},{:.4f}", date_text({.origin = 18628, .date = DateInputs()}, day),
+                         day / 100 + 0.01 * random.normal());
+    });
+  };
+  const auto tested_on = [&](const Lines& later) {
+    return run_on(days(0, 90), {"data.time=day", "data.test=" + write("later.csv", later).string()});
+  };
+  const RunResult result = tested_on(days(990, 20));
+  CHECK(result.metrics.at("data").at("far_test_rows").integer() == 0);
+  CHECK(std::ranges::min(result.answers.flat()) > 8);
+  CHECK(tested_on(days(36500, 3)).metrics.at("data").at("far_test_rows").integer() == 3);
 }
 
 TEST_CASE_METHOD(TableRuns, "a key without effect is named, but not again by the run's own config") {

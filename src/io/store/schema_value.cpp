@@ -3,10 +3,32 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "data/input_names.hpp"
 #include "options/key.hpp"
 
 namespace ilsvm {
 namespace {
+
+std::vector<Key> date_keys(DateInputs& date) {
+  const auto get = [&date] {
+    Value list = Value::list();
+    for (const Cycle cycle : date.cycles)
+      list.append(std::string(kCycleNames[static_cast<std::size_t>(cycle)]));
+    return list;
+  };
+  const auto set = [&date](const Value& list) {
+    for (const Value& name : list.items()) {
+      const auto* found = std::ranges::find(kCycleNames, name.text());
+      const auto cycle = static_cast<Cycle>(found - kCycleNames.begin());
+      if (found == kCycleNames.end() || std::ranges::count(date.cycles, cycle) > 0)
+        name.fail("the cycles of a date are year, week and day, each at most once");
+      date.cycles.push_back(cycle);
+    }
+  };
+  return {{"parts", choice(date.parts, {"date", "date_and_time", "time"})},
+          {"cycles", Structured{.get = get, .set = set}},
+          {"order", choice(date.order, {"dmy", "mdy", "ymd"})}};
+}
 
 Value columns_to_value(const std::vector<Column>& columns) {
   Value list = Value::list();
@@ -14,6 +36,8 @@ Value columns_to_value(const std::vector<Column>& columns) {
     Value item = Value::map({{"name", column.name}});
     if (!column.categories.empty()) item.set("categories", Value::list_of(column.categories));
     if (column.origin != 0) item.set("origin", column.origin);
+    if (std::optional<DateInputs> date = column.date) item.set("date", keys_to_value(date_keys(*date)));
+    if (column.pooled) item.set("pooled", true);
     list.append(std::move(item));
   }
   return list;
@@ -23,8 +47,11 @@ std::vector<Column> value_to_columns(const Value& list) {
   std::vector<Column> columns;
   for (const Value& item : list.items()) {
     Column& column = columns.emplace_back();
-    set_stored_keys({{"name", &column.name}, {"categories", &column.categories}}, item);
+    set_stored_keys({{"name", &column.name}, {"categories", &column.categories}, {"pooled", &column.pooled}},
+                    item);
     if (const Value* origin = item.find("origin")) column.origin = origin->number();
+    if (const Value* date = item.find("date")) set_stored_keys(date_keys(column.date.emplace()), *date);
+    if (column.date && !column.categories.empty()) item.fail("a column of dates has no categories");
   }
   return columns;
 }
@@ -104,7 +131,7 @@ Schema to_schema(const Value& value) {
       layout != nullptr && layout->find("format") != nullptr && layout->find("literal") == nullptr)
     schema.layout.literal = true;
   Index width = 0;
-  for (const Column& column : schema.columns) width += std::max<Index>(1, std::ssize(column.categories));
+  for (const Column& column : schema.columns) width += column.width();
   if (!schema.columns.empty() && width != schema.inputs)
     value.fail("the columns do not match the number of inputs");
   return schema;

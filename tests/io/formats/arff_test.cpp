@@ -71,8 +71,7 @@ TEST_CASE_METHOD(DataFiles, "string, date and relational attributes are used sen
       load("data.arff",
            "@attribute s string\n@attribute when date 'yyyy-MM-dd HH'\n@attribute y {p,q}\n@data\n"
            "'a b','2020-01-01 10',p\nc,'2020-01-02 10',q\nc,?,q\n");
-  CHECK(shown(data.train.rows) == "1 0|0 1|0 1");
-  CHECK_THAT(told(data.report), ContainsSubstring("date attribute 'when'"));
+  CHECK(shown(data.train.rows) == "1 0 0.41666666|0 1 1.4166666|0 1 nan");
   const std::string bags =
       "@attribute bag relational\n@attribute f real\n@end bag\n@attribute a real\n@attribute y "
       "{p}\n@data\n'1\\n2',3,p\n";

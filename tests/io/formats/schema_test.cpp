@@ -26,7 +26,7 @@ TEST_CASE_METHOD(DataFiles, "categories become indicators in the place of their 
         Names{"2", "3", "5more"});
 }
 
-TEST_CASE_METHOD(DataFiles, "identifiers and free text are left out, and rare categories are cut") {
+TEST_CASE_METHOD(DataFiles, "identifiers and free text are left out, and many categories are kept") {
   const LoadedData data =
       csv(numbered_rows("PassengerId,name,store_id,a,y", "{0},person {0},{1},0.{0},{1}", 50));
   CHECK(data.train.schema.columns == std::vector<Column>{{"store_id"}, {"a"}});
@@ -34,7 +34,7 @@ TEST_CASE_METHOD(DataFiles, "identifiers and free text are left out, and rare ca
   const std::string tickets = numbered_rows("ticket,a,y", "10{0},1,p\n20{0},2,q\nPC {0},3,p", 30);
   CHECK(csv(tickets).train.schema.columns == std::vector<Column>{{"a"}});
   const std::string towns = numbered_rows("town,y", "t{1},0.{0}", 3000, 1000);
-  CHECK(csv(towns).train.schema.inputs == 200);
+  CHECK(csv(towns).train.schema.inputs == 1000);
   const Rows all = csv(towns, {.categorical = {"town"}}).train.rows;
   CHECK((all.cols() == 1000 && all.sparse() && all.stored_values() == 3000));
   CHECK_REFUSED(csv(numbered_rows("name,y", "person {0},{1}", 50)), "no inputs");

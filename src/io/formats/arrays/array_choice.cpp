@@ -184,15 +184,17 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
                          (!request.literal() && has_twin(chosen.inputs_name) && !chosen.sides.empty() &&
                           std::ranges::all_of(chosen.sides, has_twin, &SideArray::name));
   const DataOptions& options = request.options;
-  if (request.schema != nullptr) {
-    if (!request.schema->task_column.empty())
-      add(Role::task, array_beside(arrays, *request.schema, chosen.inputs_name, request.schema->task_column));
-    return chosen;
+  const bool later = request.schema != nullptr;
+  for (const auto& [key, name, role] :
+       {std::tuple("data.task", later ? request.schema->task_column : options.task, Role::task),
+        std::tuple("data.weight", later ? std::string() : options.weight, Role::weight),
+        std::tuple("data.group", options.group, Role::group),
+        std::tuple("data.time", options.time, Role::time)}) {
+    // A number names a column of the inputs.
+    if (name.empty() || (!later && as_number(name))) continue;
+    add(role,
+        later ? array_beside(arrays, *request.schema, chosen.inputs_name, name) : arrays.exactly(key, name));
   }
-  if (!options.task.empty() && !as_number(options.task))
-    add(Role::task, arrays.exactly("data.task", options.task));
-  if (!options.weight.empty() && !as_number(options.weight))
-    add(Role::weight, arrays.exactly("data.weight", options.weight));
   return chosen;
 }
 

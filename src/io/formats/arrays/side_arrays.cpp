@@ -91,6 +91,8 @@ void add_side_fields(Table& table, std::span<const SideArray> sides) {
                               .kind = Kind::unknown,
                               .role = side.role,
                               .separate = true,
+                              .groups = side.role == Role::group,
+                              .times = side.role == Role::time,
                               .place = side.role == Role::target ? targets++ : 0});
     }
   }

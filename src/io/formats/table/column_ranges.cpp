@@ -9,6 +9,7 @@
 #include "ilsvm/error.hpp"
 #include "io/formats/names.hpp"
 #include "io/formats/number.hpp"
+#include "io/formats/table/dates.hpp"
 #include "io/formats/table/match_values.hpp"
 
 namespace ilsvm {
@@ -22,7 +23,7 @@ double number_at(const Table& table, const Field& field, Index row) {
 }
 
 std::optional<ColumnRange> range_of_field(const Table& table, const Field& field) {
-  if (field.slot < 0) return std::nullopt;
+  if (field.slot < 0 || field.dates.in_days) return std::nullopt;
   std::vector<double> values;
   for (Index row = 0; row < table.rows; ++row) {
     if (const double value = number_at(table, field, row); std::isfinite(value)) values.push_back(value);
@@ -132,6 +133,7 @@ class Readings {
       if (cells.distinct() == 1 && (cells.only_whole_numbers() || cells.first_word() != nullptr)) return 0;
       if (!schema_.classes.empty()) return names_misfit(cells, schema_.classes);
     }
+    if (is_input(place) && inputs_[place]->date) return holds_dates(cells) ? 0 : 1;
     if (is_input(place) && !inputs_[place]->categories.empty())
       return names_misfit(cells, inputs_[place]->categories);
     const std::optional<ColumnRange> range = place < std::ssize(ranges) ? ranges[place] : std::nullopt;

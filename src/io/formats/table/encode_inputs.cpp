@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "data/input_names.hpp"
 #include "io/formats/number.hpp"
 #include "io/formats/table/column_ranges.hpp"
+#include "io/formats/table/dates.hpp"
 #include "io/formats/table/encoder.hpp"
+#include "io/formats/table/reader.hpp"
 #include "numeric/memory.hpp"
 
 namespace ilsvm {
@@ -32,12 +35,18 @@ struct TableEncoder::CellColumn {
 
   /// A column of one value and blanks says yes or no. Imputing the blanks would make it constant.
   bool is_tick() const { return column.categories.size() == 1; }
+  /// Among many categories, imputing a gap would take an entry for each.
+  bool imputes_gaps() const { return !is_tick() && !column.pooled; }
 
   template <class Put>
   void write(Index row, const Put& put) const {
-    if (column.categories.empty()) {
+    if (column.date) {
+      std::array<float, 1 + 2 * kCycleNames.size()> inputs{};
+      fill_date_inputs(column, cells.number(row) - column.origin, inputs);
+      for (Index k = 0; k < column.width(); ++k) put(first_input + k, inputs[k]);
+    } else if (column.categories.empty()) {
       put(first_input, static_cast<float>(cells.number(row) - column.origin));
-    } else if (cells.missing(row) && !is_tick()) {
+    } else if (cells.missing(row) && imputes_gaps()) {
       for (Index c = 0; c < std::ssize(column.categories); ++c) put(first_input + c, kMissingInput);
     } else if (category[row] != NameIndex::kAbsent) {
       put(first_input + category[row], 1.0F);
@@ -54,7 +63,7 @@ TableEncoder::TableEncoder(const Schema& schema, ReadReport& report)
   for (const Column& column : schema.columns) {
     if (!column.categories.empty()) categories_.emplace(std::ssize(first_inputs_), column.categories);
     first_inputs_.push_back(next);
-    next += std::max<Index>(1, std::ssize(column.categories));
+    next += column.width();
   }
 }
 
@@ -65,17 +74,26 @@ std::vector<std::int32_t> TableEncoder::match(const Table& table, const Field& f
   return match_cells(cells, index, schema_.layout.literal);
 }
 
-std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& table) {
+std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(Table& table) {
   std::vector<CellColumn> columns;
   double entries = 0;
-  for (const Field& field : table.fields) {
+  for (Field& field : table.fields) {
     if (field.role != Role::input || !field.in_cells()) continue;
     const Cells& cells = table.cells[field.slot];
     CellColumn encoded{cells, schema_.columns[field.place], first_inputs_[field.place], {}};
+    if (const std::optional<DateInputs>& date = encoded.column.date) {
+      field.dates.trained_order = date->order;
+      field.dates.time_alone = date->parts == DateInputs::Parts::time;
+      turn_into_days(table, field);
+      report_.used_keys.insert("data.date_order");
+    }
     const Index missing = cells.rows() - cells.present();
-    if (!encoded.is_tick()) missing_inputs_ += missing;
-    entries += static_cast<double>(cells.rows() + missing * std::ssize(encoded.column.categories));
+    if (encoded.imputes_gaps()) missing_inputs_ += missing;
+    entries +=
+        static_cast<double>(cells.rows() + (encoded.imputes_gaps() ? missing * encoded.column.width() : 0));
     if (encoded.column.categories.empty()) {
+      if (const Level* word = cells.first_word(); word != nullptr && field.times)
+        refuse_word(table.where(word->first_row), field.name, word->text, /*training=*/false);
       for (Index i = 0; i < cells.rows(); ++i) {
         if (overflows_float(cells.number(i)))
           refuse_unfit_number(table.where(i), field.name, cells.number(i));
@@ -83,8 +101,15 @@ std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(const Table& ta
     } else {
       encoded.category = match(table, field, cells, encoded.column.categories, categories_.at(field.place));
       const Index unseen = std::ranges::count(encoded.category, NameIndex::kAbsent) - missing;
-      if (unseen > 0) unseen_categories_[field.name] += unseen;
-      if (unseen < cells.present()) columns_with_seen_.insert(field.name);
+      if (unseen > 0) unseen_categories_[field.place] += unseen;
+      if (unseen < cells.present()) columns_with_seen_.insert(field.place);
+      if (encoded.column.pooled) {
+        const auto gap =
+            static_cast<std::int32_t>(categories_.at(field.place).find(std::string(kGapCategory)));
+        for (Index i = 0; i < cells.rows(); ++i) {
+          if (cells.missing(i)) encoded.category[i] = gap;
+        }
+      }
     }
     columns.push_back(std::move(encoded));
   }
@@ -153,11 +178,18 @@ void TableEncoder::finish(const std::string& source, bool training) {
                      counted(rows_without_answers_, "row"),
                      training ? "taken as unlabelled" : "left out of the metrics"));
   }
-  for (const auto& [column, count] : training ? decltype(unseen_categories_){} : unseen_categories_) {
+  for (const auto& [place, count] : training ? decltype(unseen_categories_){} : unseen_categories_) {
     report_.unseen_categories += count;
+    const std::string& column = schema_.columns[place].name;
+    // Among many categories, some are bound to be new.
+    if (schema_.columns[place].pooled && columns_with_seen_.contains(place)) {
+      report_.notes.push_back(fmt::format("{}: {} of column {} with a rare or unseen category", source,
+                                          counted(count, "cell"), in_quotes(column)));
+      continue;
+    }
     warn(fmt::format("{} of column {} with an unseen category, read as none of the known ones{}",
                      counted(count, "cell"), in_quotes(column),
-                     columns_with_seen_.contains(column)
+                     columns_with_seen_.contains(place)
                          ? ""
                          : ". Every value of the column is unseen, so it tells the model nothing; if they "
                            "are the training values under other names, write them as in training"));

@@ -26,7 +26,7 @@ class TableEncoder {
  private:
   struct CellColumn;
 
-  std::vector<CellColumn> cell_columns(const Table& table);
+  std::vector<CellColumn> cell_columns(Table& table);
   /// match_cells(), after refuse_recoded(). `index` is that of `names`.
   std::vector<std::int32_t> match(const Table& table, const Field& field, const Cells& cells,
                                   std::span<const std::string> names, const NameIndex& index) const;
@@ -43,8 +43,8 @@ class TableEncoder {
 
   Index missing_inputs_ = 0;
   Index rows_without_answers_ = 0;
-  std::map<std::string, Index> unseen_categories_;  // by column
-  std::set<std::string> columns_with_seen_;
+  std::map<Index, Index> unseen_categories_;  // by column
+  std::set<Index> columns_with_seen_;
   Index unseen_class_rows_ = 0;
   Index unseen_task_rows_ = 0;
   std::set<std::string> unseen_labels_;

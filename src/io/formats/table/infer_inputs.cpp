@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -14,7 +14,8 @@
 namespace ilsvm {
 namespace {
 
-constexpr Index kMostCategories = 200;  // unless the column is declared or listed as categorical
+constexpr Index kManyCategories = 200;
+constexpr Index kMostCategories = Cells::kMostNumberLevels;
 
 /// Columns by what became of them, so that a wide table gets one sentence for each kind.
 struct InputFindings {
@@ -29,15 +30,14 @@ struct InputFindings {
       if (!names.empty()) sentences.push_back(fmt::format("{}: {}", text, name_list(names)));
     };
     add(report.notes, "read as categories", categorical);
+    if (!dates.empty()) report.notes.push_back(fmt::format("read as dates: {}", fmt::join(dates, ", ")));
     add(report.notes, "left out as empty", empty);
     add(report.warnings, "left out as row identifiers (data.keep would keep them)", identifiers);
-    add(report.warnings, "left out as dates (turn them into numbers to use them)", dates);
     add(report.warnings, "left out as identifiers or free text (data.categorical would keep them)", texts);
   }
 };
 
 bool is_free_text(const Cells& cells) {
-  if (cells.distinct() > Cells::kMostNumberLevels) return true;
   if (cells.distinct() == cells.present()) return cells.present() > 3;
   return cells.distinct() > 20 && 2 * cells.distinct() > cells.present();
 }
@@ -48,17 +48,37 @@ bool is_numeric_identifier(const Field& field, const Cells& cells) {
   return folded(field.name).starts_with("unnamed:") || 10 * cells.distinct() >= 9 * cells.present();
 }
 
-std::vector<std::string> categories_of(const Table& table, const Field& field, ReadReport& report) {
+/// Among many categories, those seen once share the lack of an indicator, which is thereby fitted to stand
+/// for those never seen. So the inputs never outnumber half the rows, unless the user vouches for every
+/// value.
+Column category_column(const Table& table, const Field& field, ReadReport& report) {
   std::vector<Level> values = distinct_values(table, field, report);
-  if (field.kind != Kind::category && std::ssize(values) > kMostCategories) {
-    report.warnings.push_back(
-        fmt::format("column {} has {} categories; only the {} commonest become inputs (data.categorical "
-                    "would keep them all)",
-                    in_quotes(field.name), values.size(), kMostCategories));
-    std::ranges::stable_sort(values, std::greater(), &Level::count);
-    values.resize(kMostCategories);
+  const Index all = std::ssize(values);
+  if (all <= kManyCategories) return {field.name, texts_of(values)};
+
+  Index fewest = field.kind == Kind::category ? 1 : 2;
+  Index ties = all;  // how many of those with just so few rows there is room for
+  if (all > kMostCategories) {
+    std::vector<Index> counts;
+    for (const Level& value : values) counts.push_back(value.count);
+    std::ranges::sort(counts, std::greater());
+    fewest = std::max(fewest, counts[kMostCategories - 1]);
+    ties = kMostCategories - std::ranges::count_if(counts, [&](Index count) { return count > fewest; });
   }
-  return texts_of(values);
+  Column column{.name = field.name, .pooled = true};
+  for (const Level& value : values) {
+    if (value.count > fewest || (value.count == fewest && ties-- > 0))
+      column.categories.push_back(value.text);
+  }
+  if (const Index rare = all - std::ssize(column.categories); rare > 0) {
+    report.notes.push_back(
+        fmt::format("column {} has {} categories; the {} rarest count as one, with those unseen",
+                    in_quotes(field.name), all, rare));
+  }
+  const Cells& cells = table.cells[field.slot];
+  if (cells.present() < cells.rows() && std::ranges::count(column.categories, kGapCategory) == 0)
+    column.categories.emplace_back(kGapCategory);
+  return column;
 }
 
 /// `whole` is false for some of a table's rows. Their words were judged with all the others.
@@ -71,9 +91,13 @@ std::optional<Column> infer_column(const Table& table, const Field& field, bool 
     return std::nullopt;
   };
   if (cells.present() == 0) return left_out(findings.empty);
+  if (field.dates.in_days) {
+    Column column = date_column(table, field);
+    findings.dates.push_back(describe_dates(column));
+    return column;
+  }
   const bool declared = field.kind == Kind::category;
   const bool has_words = cells.first_word() != nullptr;
-  if (!declared && holds_dates(cells)) return left_out(findings.dates);
   if (field.kind == Kind::identifier && has_words && is_free_text(cells)) return left_out(findings.texts);
   if (whole ? holds_numbers(table, field) : !declared && !has_words) {
     if (is_numeric_identifier(field, cells)) return left_out(findings.identifiers);
@@ -86,7 +110,16 @@ std::optional<Column> infer_column(const Table& table, const Field& field, bool 
     if (is_free_text(cells)) return left_out(findings.texts);
   }
   findings.categorical.push_back(field.name);
-  return Column{field.name, categories_of(table, field, report)};
+  return category_column(table, field, report);
+}
+
+void find_dates(Table& table, ReadReport& report) {
+  for (Field& field : table.fields) {
+    if (field.role == Role::input && field.in_cells() && field.kind != Kind::category &&
+        (field.kind == Kind::date || holds_dates(table.cells[field.slot])))
+      turn_into_days(table, field);
+    if (field.dates.in_days || field.times) report.used_keys.insert("data.date_order");
+  }
 }
 
 /// Whether a split could leave the training rows without any of the column's values.
@@ -124,7 +157,7 @@ void drop_counters(const Table& table, Schema& schema, ReadReport& report) {
     if (!targets) targets = TableEncoder(schema, unused).targets(table);
     std::vector<double> values(table.rows);
     for (Index row = 0; row < table.rows; ++row) values[row] = cells.number(row);
-    findings.add(field.name, counter_role(values, *targets));
+    findings.add(*column, values, *targets);
   }
   findings.leave_out(schema.columns, "data.keep", report);
 }
@@ -162,8 +195,7 @@ InputFindings infer_inputs(const Table& table, bool whole, bool knows_targets, S
   }
   findings.tell(report);
   if (knows_targets) drop_counters(table, schema, report);
-  for (const Column& column : schema.columns)
-    schema.inputs += std::max<Index>(1, std::ssize(column.categories));
+  for (const Column& column : schema.columns) schema.inputs += column.width();
   if (table.layout.columns.empty()) schema.inputs = table.width;
   return findings;
 }
@@ -180,8 +212,9 @@ void infer_tasks(const Table& table, Schema& schema, ReadReport& report) {
 /// Whether the columns say nothing that their number does not, as for the pixels of a picture.
 bool columns_are_plain(const Schema& schema) {
   return schema.layout.numbered && schema.columns.size() == schema.layout.columns.size() &&
-         std::ranges::all_of(schema.columns,
-                             [](const Column& c) { return c.categories.empty() && c.origin == 0; });
+         std::ranges::all_of(schema.columns, [](const Column& c) {
+           return c.categories.empty() && c.origin == 0 && !c.date;
+         });
 }
 
 void forget_plain_columns(const Table& table, Schema& schema) {
@@ -200,6 +233,7 @@ Schema infer_schema(Table& table, const DataOptions& options, ReadReport& report
   infer_targets(table, options.problem ? options.problem : table.problem, schema, report);
   infer_tasks(table, schema, report);
   refuse_row_of_totals(table);
+  find_dates(table, report);
   const bool knows_targets = !schema.targets.empty() || options.problem == Problem::unsupervised;
   if (knows_targets) set_doubtful_numbers_aside(table);
   const InputFindings findings = infer_inputs(table, /*whole=*/true, knows_targets, schema, report);

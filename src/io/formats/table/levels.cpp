@@ -110,10 +110,9 @@ void refuse_decorated_numbers(const Table& table, const Field& field) {
 
 std::vector<Level> distinct_values(const Table& table, const Field& field, ReadReport& report) {
   const Cells& cells = table.cells[field.slot];
-  if (cells.distinct() > Cells::kMostNumberLevels) {
-    throw InputError(
-        fmt::format("{}: column {} has over {} distinct values, too many for classes, tasks or categories",
-                    table.source, in_quotes(field.name), Cells::kMostNumberLevels));
+  if (field.role != Role::input && cells.distinct() > Cells::kMostNumberLevels) {
+    throw InputError(fmt::format("{}: column {} has over {} distinct values, too many for classes or tasks",
+                                 table.source, in_quotes(field.name), Cells::kMostNumberLevels));
   }
   if (!field.declared.empty()) return declared_values(cells, field);
 

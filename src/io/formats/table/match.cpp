@@ -34,13 +34,21 @@ class ColumnClaims {
     return &field;
   }
 
+  /// Marks a column that groups or times the rows, if it is there. It gets the role if it has no other.
+  void mark(const std::string& name, bool Field::* mark, Role role) {
+    const Index j = name.empty() ? NameIndex::kAbsent : index_.find(name);
+    if (j == NameIndex::kAbsent || std::ranges::any_of(table_.fields, mark)) return;
+    table_.fields[j].*mark = true;
+    if (table_.fields[j].role == Role::skipped) table_.fields[j].role = role;
+  }
+
  private:
   Table& table_;
   NameIndex index_;
   std::set<std::string> repeated_;
 };
 
-std::vector<std::string> input_names(const Schema& schema) {
+std::vector<std::string> names_of_columns(const Schema& schema) {
   if (schema.columns.empty()) return numbered_names(std::min(schema.inputs, kMostColumns + 1));
   std::vector<std::string> names;
   for (const Column& column : schema.columns) names.push_back(column.name);
@@ -50,7 +58,7 @@ std::vector<std::string> input_names(const Schema& schema) {
 /// The training file's names for the columns, where one of the two files has no header to match by.
 std::vector<std::string> names_by_position(const Table& table, const Schema& schema) {
   const std::vector<std::string>& own = table.layout.columns;
-  const std::vector<std::string> inputs = input_names(schema);
+  const std::vector<std::string> inputs = names_of_columns(schema);
   const NameIndex targets(schema.targets);
   const auto is_target = [&](const std::string& name) { return targets.find(name) != NameIndex::kAbsent; };
   std::vector<std::string> without_targets = schema.layout.columns;
@@ -73,7 +81,7 @@ std::vector<std::string> names_by_position(const Table& table, const Schema& sch
 }
 
 void claim_inputs(ColumnClaims& claims, const Table& table, const Schema& schema) {
-  const std::vector<std::string> names = input_names(schema);
+  const std::vector<std::string> names = names_of_columns(schema);
   std::vector<std::string> absent;
   for (Index k = 0; k < std::ssize(names); ++k) {
     Field* field = claims.take(names[k], Role::input, k);
@@ -81,9 +89,10 @@ void claim_inputs(ColumnClaims& claims, const Table& table, const Schema& schema
       absent.push_back(names[k]);
       continue;
     }
-    field->kind =
-        schema.columns.empty() || schema.columns[k].categories.empty() ? Kind::number : Kind::category;
-    field->origin = schema.columns.empty() ? 0 : schema.columns[k].origin;
+    const Column plain;
+    const Column& column = schema.columns.empty() ? plain : schema.columns[k];
+    field->kind = column.date ? Kind::date : column.categories.empty() ? Kind::number : Kind::category;
+    field->origin = column.origin;
   }
   if (absent.empty()) return;
   throw InputError(fmt::format("{} lacks the input column{} {}. Its columns are {}", table.source,
@@ -112,7 +121,7 @@ void check_separate_targets(const Table& table, const Schema& schema) {
 
 void check_unnamed_inputs(const Table& table, const Schema& schema) {
   for (const Column& column : schema.columns) {
-    if (column.categories.empty() && column.origin == 0) continue;
+    if (column.categories.empty() && column.origin == 0 && !column.date) continue;
     throw InputError(fmt::format(
         "{} has no named columns, which the model needs for {}; use the format of the training file",
         table.source, in_quotes(column.name)));
@@ -137,7 +146,8 @@ std::span<const std::string> known_values(const Schema& schema, const Field& fie
   return {};
 }
 
-void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& report) {
+void match_schema(Table& table, const ReadRequest& request) {
+  const Schema& schema = *request.schema;
   const bool has_columns = !table.layout.columns.empty();
   const bool by_position = table.layout.numbered || schema.layout.numbered || schema.columns.empty() ||
                            has_only_stand_in_names(table, schema);
@@ -149,7 +159,7 @@ void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& 
     check_unnamed_inputs(table, schema);
   }
 
-  if (targets == Need::never || schema.problem == Problem::unsupervised) {
+  if (request.targets == Need::never || schema.problem == Problem::unsupervised) {
     for (Field& field : table.fields) {
       if (field.role == Role::target) field.role = Role::skipped;
     }
@@ -161,10 +171,12 @@ void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& 
 
   if (!schema.tasks.empty() && table.fields_of(Role::task).empty() &&
       claims.take(schema.task_column, Role::task, 0) == nullptr) {
-    report.warnings.push_back(
+    request.report.warnings.push_back(
         fmt::format("{} lacks the task column {}, so its rows are served by what all tasks have in common",
                     table.source, in_quotes(schema.task_column)));
   }
+  claims.mark(request.options.group, &Field::groups, Role::group);
+  claims.mark(request.options.time, &Field::times, Role::time);
 }
 
 }  // namespace ilsvm

@@ -45,6 +45,13 @@ class ColumnFinder {
     return columns;
   }
 
+  Index find_one(std::string_view key, const std::string& name) const {
+    const std::vector<Index> found = find(key, {&name, 1});
+    if (found.size() > 1)
+      throw InputError(fmt::format("{}: {} matches several columns", key, in_quotes(name)));
+    return found.front();
+  }
+
   std::string choices() const {
     const auto& names = table_.layout.columns;
     if (names.empty()) return "Its inputs have no columns to choose from";
@@ -88,6 +95,22 @@ void give_role(Table& table, std::span<const Index> columns, Role role) {
   }
 }
 
+/// A task may be a group too, and a time stays an input unless it is left out.
+void mark_split_columns(Table& table, const DataOptions& options, const ColumnFinder& finder) {
+  for (const auto& [key, name, mark, role] :
+       {std::tuple("data.group", options.group, &Field::groups, Role::group),
+        std::tuple("data.time", options.time, &Field::times, Role::time)}) {
+    if (name.empty() || std::ranges::any_of(table.fields, mark)) continue;
+    Field& field = table.fields[finder.find_one(key, name)];
+    if (field.role == Role::target) {
+      throw InputError(fmt::format("{}: column {} of {} is the target, so the rows cannot be split by it",
+                                   key, in_quotes(field.name), table.source));
+    }
+    field.*mark = field.kept = true;
+    if (field.role == Role::skipped || (field.role == Role::input && role == Role::group)) field.role = role;
+  }
+}
+
 void give_named_roles(Table& table, const ReadRequest& request, std::span<const Index> default_targets) {
   const DataOptions& options = request.options;
   const ColumnFinder finder(table);
@@ -102,11 +125,7 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
   }
   for (const auto& [key, name, role] : {std::tuple("data.task", options.task, Role::task),
                                         std::tuple("data.weight", options.weight, Role::weight)}) {
-    if (name.empty() || !open(role)) continue;
-    const std::vector<Index> found = finder.find(key, {&name, 1});
-    if (found.size() > 1)
-      throw InputError(fmt::format("{}: {} matches several columns", key, in_quotes(name)));
-    give_role(table, found, role);
+    if (!name.empty() && open(role)) give_role(table, std::array{finder.find_one(key, name)}, role);
   }
   give_role(table, finder.find("data.ignore", options.ignore), Role::skipped);
   for (const Index j : finder.find("data.keep", options.keep)) table.fields[j].kept = true;
@@ -122,6 +141,8 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     }
   }
 
+  mark_split_columns(table, options, finder);
+
   if (options.problem == Problem::unsupervised) {
     for (Field& field : table.fields) {
       if (field.role == Role::target) field.role = Role::skipped;
@@ -132,16 +153,12 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
   }
 }
 
-void check_kinds(Table& table, ReadReport& report) {
+void check_kinds(Table& table) {
   std::set<std::string_view> used;
   for (Field& field : table.fields) {
-    if (field.kind == Kind::date && field.role == Role::input) {
-      report.warnings.push_back(fmt::format("left out the date attribute {}; turn it into numbers to use it",
-                                            in_quotes(field.name)));
-      field.role = Role::skipped;
-    }
     if (field.role == Role::skipped) continue;
-    if (field.kind == Kind::date || field.kind == Kind::relational) {
+    const bool amount = field.role == Role::target || field.role == Role::weight;
+    if ((field.kind == Kind::date && amount) || field.kind == Kind::relational) {
       throw InputError(fmt::format(
           "{}: the {} attribute {} cannot be used; name another target, or list it in data.ignore",
           table.source, field.kind == Kind::date ? "date" : "relational", in_quotes(field.name)));
@@ -150,8 +167,8 @@ void check_kinds(Table& table, ReadReport& report) {
       throw InputError(
           fmt::format("{}: two columns are named {}; rename one", table.source, in_quotes(field.name)));
     }
-    if (field.role == Role::input && field.kind != Kind::category && field.declared.empty() &&
-        !table.layout.numbered && !table.sparse && is_identifier_name(field.name)) {
+    if (field.role == Role::input && field.kind != Kind::category && field.kind != Kind::date &&
+        field.declared.empty() && !table.layout.numbered && !table.sparse && is_identifier_name(field.name)) {
       field.kind = Kind::identifier;
     }
   }
@@ -177,10 +194,15 @@ void plan_fields(Table& table, const ReadRequest& request, std::span<const Index
   }
   table.later = request.schema != nullptr;
   if (table.later) {
-    match_schema(table, *request.schema, request.targets, request.report);
+    match_schema(table, request);
   } else {
     give_named_roles(table, request, default_targets);
-    check_kinds(table, request.report);
+    check_kinds(table);
+  }
+  for (Field& field : table.fields) {
+    field.dates.order = request.options.date_order;
+    // Single precision would make ties of times that differ.
+    if (field.times && field.in_numbers()) field.kind = Kind::unknown;
   }
   give_slots(table);
 }

@@ -61,7 +61,7 @@ class TableReader {
 void plan_fields(Table& table, const ReadRequest& request, std::span<const Index> default_targets = {});
 
 /// The part of plan_fields() that follows a schema.
-void match_schema(Table& table, const Schema& schema, Need targets, ReadReport& report);
+void match_schema(Table& table, const ReadRequest& request);
 
 /// The categories, classes or tasks that the schema has for a planned field.
 std::span<const std::string> known_values(const Schema& schema, const Field& field);

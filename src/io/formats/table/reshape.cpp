@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "data/input_names.hpp"
 #include "ilsvm/error.hpp"
 
 namespace ilsvm {
@@ -153,9 +154,9 @@ Table select_cells(const Table& table, std::span<const Index> rows) {
 void restore_numbers(Table& table, const Schema& schema, const Rows& rows) {
   constexpr Index kNoSlot = -1;
   std::vector<Index> slot_of_input(table.layout.columns.empty() ? 0 : rows.cols(), kNoSlot);
-  const std::vector<Index> inputs = first_inputs(schema);
+  const std::vector<Range> inputs = slot_of_input.empty() ? std::vector<Range>() : column_spans(schema);
   for (const Field& field : table.fields) {
-    if (field.in_numbers()) slot_of_input[inputs.empty() ? field.place : inputs[field.place]] = field.slot;
+    if (field.in_numbers()) slot_of_input[inputs[field.place].begin] = field.slot;
   }
   if (!table.sparse) {
     table.dense.resize(table.rows * table.width);
@@ -176,14 +177,6 @@ void restore_numbers(Table& table, const Schema& schema, const Rows& rows) {
     }
     if (table.sparse) end_row(*table.sparse);
   }
-}
-
-std::vector<Index> first_inputs(const Schema& schema) {
-  std::vector<Index> firsts;
-  Index next = 0;
-  for (const Column& column : schema.columns)
-    firsts.push_back(std::exchange(next, next + std::max<Index>(1, std::ssize(column.categories))));
-  return firsts;
 }
 
 }  // namespace ilsvm

@@ -24,7 +24,4 @@ Table select_cells(const Table& table, std::span<const Index> rows);
 /// Gives a table back the numbers that went into `rows` when it was encoded by `schema`.
 void restore_numbers(Table& table, const Schema& schema, const Rows& rows);
 
-/// The input at which each column of the schema starts.
-std::vector<Index> first_inputs(const Schema& schema);
-
 }  // namespace ilsvm

@@ -122,6 +122,7 @@ void Table::clear_rows() {
   dense.resize(0);
   if (sparse) sparse = SparseMatrix{};
   cells.assign(cells.size(), {});
+  for (Field& field : fields) field.dates.in_days = false;
   weights.clear();
   lines.clear();
 }

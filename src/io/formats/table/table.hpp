@@ -15,7 +15,8 @@ namespace ilsvm {
 inline constexpr Index kMostColumns = 1'000'000;
 inline constexpr Index kMostSparseInputs = 1 << 25;
 
-enum class Role { input, target, task, weight, skipped };
+/// A column that groups or times the rows may have another role instead: see Field::groups and Field::times.
+enum class Role { input, target, task, weight, group, time, skipped };
 
 enum class Kind {
   number,      ///< known to hold numbers
@@ -23,8 +24,17 @@ enum class Kind {
   identifier,  ///< named like a row identifier; its cells decide
   category,    ///< declared, or named in data.categorical
   label_list,  ///< each cell lists the row's labels, with commas between them
-  date,
+  date,        ///< declared, or a date of the model
   relational,
+};
+
+/// How the dates of a column are read.
+struct DateReading {
+  std::string pattern;                     ///< that of an ARFF date
+  std::optional<DateOrder> order;          ///< stated, or settled by the rows so far
+  std::optional<DateOrder> trained_order;  ///< serves where the rows fit it
+  std::optional<bool> time_alone;
+  bool in_days = false;  ///< the cells have been turned into numbers of days
 };
 
 /// One column of a file.
@@ -37,9 +47,12 @@ struct Field {
   std::vector<std::string> declared;  ///< the values of an ARFF nominal
   bool declared_numeric = false;      ///< an ARFF numeric
   double origin = 0;
-  bool kept = false;  ///< named in data.keep
-  Index place = -1;   ///< in Schema::columns or Schema::targets
-  Index slot = -1;    ///< in the table's numbers if in_numbers(), else in its cells
+  bool kept = false;    ///< named in data.keep
+  bool groups = false;  ///< named in data.group
+  bool times = false;   ///< named in data.time
+  DateReading dates;
+  Index place = -1;  ///< in Schema::columns or Schema::targets
+  Index slot = -1;   ///< in the table's numbers if in_numbers(), else in its cells
 
   bool in_numbers() const { return role == Role::input && kind == Kind::number; }
   bool in_cells() const { return role != Role::skipped && !in_numbers(); }

@@ -33,6 +33,7 @@ Field read_attribute(ArffTokens& tokens, const std::string& source) {
     field.kind = Kind::unknown;
   } else if (name == "date") {
     field.kind = Kind::date;
+    if (const auto pattern = tokens.next()) field.dates.pattern = checked_name(tokens, source, pattern->text);
   } else if (name == "relational") {
     field.kind = Kind::relational;
   } else if (name != "numeric" && name != "real" && name != "integer") {

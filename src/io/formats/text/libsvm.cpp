@@ -28,11 +28,21 @@ class LibsvmReader : public TextReader {
     table_.layout.numbered = true;
     table_.fields.push_back(
         {.name = "label", .kind = Kind::label_list, .role = Role::target, .separate = true, .place = 0});
-    const bool by_query =
+    const bool tasks =
         request.schema != nullptr ? request.schema->task_column == "qid" : request.options.task == "qid";
-    if (by_query)
-      table_.fields.push_back(
-          {.name = "qid", .kind = Kind::category, .role = Role::task, .separate = true, .place = 0});
+    const bool groups = request.options.group == "qid";
+    const bool times = request.options.time == "qid";
+    if (tasks || groups || times) {
+      table_.fields.push_back({.name = "qid",
+                               .kind = Kind::category,
+                               .role = tasks    ? Role::task
+                                       : groups ? Role::group
+                                                : Role::time,
+                               .separate = true,
+                               .groups = groups,
+                               .times = times,
+                               .place = 0});
+    }
     plan_fields(table_, request);
     request.report.used_keys.insert("data.first_index");
     if (request.schema == nullptr) missing_inputs_ = missing_.except_zero();

@@ -84,6 +84,13 @@ Split hold_out_test(const Dataset& data, const DataOptions& options, Index seed,
                                    : "the test rows are both later and of other groups; to test on "
                                      "later rows of known groups, leave out data.group"));
   }
+  if ((has_groups || !targets.time.empty()) &&
+      hold_out(targets.select(split.kept), 0.5, seed).held_out.empty()) {
+    report.warnings.push_back(
+        fmt::format("the training rows have too few {} to be split again, so no setting is tuned and no "
+                    "probability calibrated",
+                    targets.time.empty() ? "groups" : "times"));
+  }
   return split;
 }
 

@@ -1,5 +1,6 @@
 #include "data/splits.hpp"
 
+#include <cmath>
 #include <limits>
 #include <set>
 
@@ -111,7 +112,7 @@ TEST_CASE("A few groups each get a fold, and the smaller is tested") {
 TEST_CASE("With times, each fold holds out a block of late rows and keeps the earlier ones") {
   Targets targets = test::blobs(200, 1, 2, 1).targets;
   for (const Index place : Random(0, "times").permutation(200))
-    targets.time.push_back(static_cast<double>(place / 8));
+    targets.time.push_back(std::floor(static_cast<double>(place) / 8));
   CHECK(time_span(targets, hold_out(targets, 0.2, 0).held_out) == std::pair(20.0, 24.0));
   double end = 25;
   for (const Split& split : folds(targets, 5, 0)) {

@@ -48,6 +48,8 @@ TEST_CASE_METHOD(DataFiles, "a column that cannot split the rows is refused") {
   CHECK_REFUSED(csv("g,a,y\n1,1,p\n1.0,2,q\n", {.group = "g"}), "every row has the same group");
   CHECK_REFUSED(csv("t,a,y\n1,1,p\n1,2,q\n", {.time = "t"}), "every row has the same time");
   const DataOptions grouped{.group = "g"};
+  CHECK_THAT(told(sample_run(csv("g,a,y\n1,1,p\n1,2,q\n2,3,p\n2,4,q\n", grouped), grouped, 0).report),
+             ContainsSubstring("too few groups to be split again"));
   CHECK_REFUSED(sample_run(csv("g,a,y\n1,1,p\n1,2,p\n2,3,q\n2,4,q\n", grouped), grouped, 0),
                 "the only one with some class");
 }

@@ -10,7 +10,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Unity.cmake)
 
 # One folder for each layer; a folder includes only from those before it.
-set(ILSVM_LAYERS numeric options data evaluation regbayes svm prior likelihood tuning inference model io report experiment)
+set(ILSVM_LAYERS numeric options data evaluation regbayes svm prior likelihood tuning inference model explain io report experiment)
 add_library(ilsvm_core STATIC)
 target_include_directories(ilsvm_core PUBLIC include src)
 target_link_libraries(ilsvm_core PUBLIC ilsvm_dependencies)

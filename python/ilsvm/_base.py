@@ -12,6 +12,7 @@ from sklearn.utils import Bunch
 
 from . import _core
 from ._counters import given_width, used_columns, without_counters
+from ._importances import ColumnChanges, aligned_shares
 from ._inputs import RowReader, Schema, column_names, read_training_rows
 from ._messages import warn
 from ._settings import setting, thread_limit, to_options, to_parameters
@@ -41,6 +42,12 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         """The latent features of each row."""
         return self._fitted.transform(self._read(X), thread_limit(self.n_jobs))
 
+    def column_importances(self, X: Any, task: Any = None) -> NDArray[np.float64]:
+        """As `feature_importances_`, measured on these rows. It also serves a model from a file."""
+        sample = _core.Sample.of_rows(self._fitted, self._read(X), new_tasks(X, task, self._schema))
+        changes = _core.column_changes(self._fitted, sample, thread_limit(self.n_jobs))
+        return aligned_shares(changes, self, self._schema)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a model file, for `ilsvm.load_model` and for the `ilsvm` program."""
         self._fitted.save(path)
@@ -54,6 +61,19 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def components_(self) -> NDArray[np.float32]:
         """A row for each latent feature: its direction, in the units of the inputs."""
         return self._fitted.input_loadings()
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of how far the answers move when columns are shuffled among training rows."""
+        if not hasattr(self, "_changes"):
+            _ = self._fitted
+            raise AttributeError("a stored model has no training rows; call column_importances(X)")
+        return aligned_shares(self._changes.get(), self, self._schema)
+
+    @property
+    def preprocessed_names_(self) -> NDArray[np.object_]:
+        """A name for each preprocessed input: the columns of the loadings, and of a linear SVM's weights."""
+        return np.array(self._fitted.preprocessed_names(), dtype=object)
 
     @property
     def options_(self) -> dict[str, Any]:
@@ -104,8 +124,10 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         answers = answers or Answers(np.empty((rows.rows, 0)), {})
         schema = {**inputs, **answers.schema, **task_names}
         data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
-        result = _core.fit(self._screen(with_splits(data, groups, times), X), options)
+        data = self._screen(with_splits(data, groups, times), X)
+        result = _core.fit(data, options)
         self._adopt(result["model"], answers)
+        self._changes = ColumnChanges(self._model, _core.Sample.of_data(self._model, data), options.threads)
         if column_names(X) is None:  # for scikit-learn, only text names a feature
             self._note_features(None, self._reader.width)
         self.trace_: dict[str, NDArray[Any]] = result["trace"]

@@ -29,6 +29,7 @@ using Threads = std::optional<Index>;
 void bind_rows(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_importances(nb::module_& module);
 void bind_experiment(nb::module_& module);
 void bind_finite(nb::module_& module);
 

@@ -153,6 +153,7 @@ void bind_model(nb::module_& module) {
   type.def("schema", [](const Model& model) { return to_python(to_value(model.schema())); })
       .def("options", [](const Model& model) { return model.options(); })
       .def("posterior", posterior_arrays)
+      .def("preprocessed_names", &Model::preprocessed_names)
       .def("input_loadings", [](const Model& model) { return to_array(model.input_loadings()); });
   bind_prediction(type);
   bind_storage(type);

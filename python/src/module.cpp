@@ -41,6 +41,7 @@ NB_MODULE(_core, module) {
   bind_rows(module);
   bind_frames(module);
   bind_model(module);
+  bind_importances(module);
   bind_experiment(module);
   bind_finite(module);
   survive_forks();

@@ -87,14 +87,16 @@ std::string planted_table(ConstView values, std::string_view prefix, const Targe
   return csv.take();
 }
 
-std::string planted_config(const Targets& targets, bool has_test_rows) {
+std::string planted_config(const Targets& targets, bool has_test_rows, bool of_pictures) {
   return fmt::format(
-      "data:\n  train: train.csv\n  test: {}\n  target: y\n  problem: {}\n{}\n",
+      "data:\n  train: train.csv\n  test: {}\n  target: y\n  problem: {}\n{}\n{}",
       has_test_rows ? "test.csv" : "none", targets.classes > 0 ? "multiclass" : "regression",
-      targets.tasks > 0 ? "  task: task\nmodel:\n  type: mt-ilsvm" : "inference:\n  method: mean-field");
+      targets.tasks > 0 ? "  task: task\nmodel:\n  type: mt-ilsvm" : "inference:\n  method: mean-field",
+      of_pictures ? "report:\n  picture_shape: [6, 6]\n" : "");
 }
 
-void write_planted(const std::filesystem::path& folder, const Planted& planted, Index training_rows) {
+void write_planted(const std::filesystem::path& folder, const Planted& planted, Index training_rows,
+                   bool of_pictures) {
   const bool of_tasks = planted.targets.tasks > 0;
   const std::map<std::string, Range> parts{{"train", {0, training_rows}},
                                            {"test", {training_rows, planted.inputs.rows()}}};
@@ -108,7 +110,8 @@ void write_planted(const std::filesystem::path& folder, const Planted& planted, 
   write_file(folder / (of_tasks ? "z.csv" : "weights.csv"),
              of_tasks ? planted_table(planted.z, "z") : planted_table(planted.weights, "x"));
   write_file(folder / "classifier.csv", planted_table(planted.classifier, "z"));
-  write_file(folder / "config.yaml", planted_config(planted.targets, parts.at("test").size() > 0));
+  write_file(folder / "config.yaml",
+             planted_config(planted.targets, parts.at("test").size() > 0, of_pictures));
 }
 
 ExitStatus generate_data(const Arguments& arguments) {
@@ -119,7 +122,7 @@ ExitStatus generate_data(const Arguments& arguments) {
   const std::filesystem::path folder =
       arguments.has("--out") ? arguments.value("--out") : "planted-" + arguments.value("KIND");
   StagedFolder staged(folder);
-  write_planted(staged.path(), planted, training_rows);
+  write_planted(staged.path(), planted, training_rows, arguments.value("KIND") == "shapes");
   if (!staged.commit())
     throw InputError(fmt::format("{} already exists; choose another --out", folder.string()));
   print(fmt::format("Wrote {}. To fit it: ilsvm train {}\n", folder.string(),

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "experiment/reporting/pictures.hpp"
+
 namespace ilsvm {
 namespace {
 
@@ -41,6 +43,7 @@ std::vector<std::string> reset_idle_settings(Config& config, const LoadedData& d
                 {"data.labeled_share", "data.labeled_rows", "data.keep_unlabeled"},
                 "the problem is unsupervised");
   if (in_sweep) return idle.warnings;
+  if (auto misfit = picture_misfit(config.report, rows.train.schema)) idle.warnings.push_back(*misfit);
 
   const SamplingOptions& sampling = config.data.sampling;
   const bool all_labelled = std::ssize(data.train.targets.labelled_rows()) == data.train.rows.rows() &&
@@ -53,7 +56,7 @@ std::vector<std::string> reset_idle_settings(Config& config, const LoadedData& d
     std::ranges::move(reset(config), std::back_inserter(idle.warnings));
   idle.reset_if(true, {"sweep.select"}, "there is no sweep");
   // These stay in the config, for a report that is made later.
-  for (const char* key : {"report.title", "report.notes"}) {
+  for (const char* key : {"report.title", "report.notes", "report.picture_shape"}) {
     if (config.report.enabled.value_or(true) || config.get(key) == Config().get(key)) continue;
     idle.warnings.push_back(
         fmt::format("{} has no effect until `ilsvm report` is run, since report.enabled is false", key));

@@ -35,7 +35,7 @@ std::vector<std::string> files_below(const fs::path& folder) {
 
 bool is_part_of_report(const std::string& name) {
   const fs::path parent = fs::path(name).parent_path();
-  return parent == run_files::kPlots || parent == run_files::kTables;
+  return parent == run_files::kPlots || parent == run_files::kTables || name == run_files::kImportances;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ inline constexpr const char* kModel = "model.ilsvm";
 inline constexpr const char* kPredictions = "predictions.csv";
 inline constexpr const char* kTrace = "trace.csv";
 inline constexpr const char* kReport = "report.html";
+inline constexpr const char* kImportances = "importances.csv";
 inline constexpr const char* kPlots = "plots";
 inline constexpr const char* kTables = "tables";
 /// Appears last, so a folder that has it holds a finished run.

@@ -12,6 +12,7 @@
 #include "data/equal_rows.hpp"
 #include "data/splits.hpp"
 #include "experiment/scoring.hpp"
+#include "experiment/sweep/estimate.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 #include "options/suggest.hpp"
@@ -171,6 +172,12 @@ Selection select_settings(const Config& config, const Dataset& train, const Moni
   selection.best = race.leader();
   for (Index cell = 0; cell < grid.cells(); ++cell)
     selection.cells.push_back(summarise_cell(grid.settings(cell), board.scores().row(cell)));
+  for (Index cell = 0; cell < grid.cells(); ++cell) {
+    std::vector<double> differences(selection.folds);
+    std::ranges::transform(board.scores().row(cell), board.scores().row(selection.best), differences.begin(),
+                           std::minus());
+    selection.cells[cell].tied = cell != selection.best && Estimate::of(differences).may_be_zero();
+  }
   for (std::size_t a = 0; a < grid.axes.size(); ++a) {
     if (is_on_edge(grid.axes[a], selection.chosen()[a].value)) selection.edges.push_back(grid.axes[a].key);
   }
@@ -183,7 +190,9 @@ std::string describe_choice(const Selection& selection) {
   for (const auto& [key, value] : selection.chosen()) {
     settings += fmt::format("{}{}={}", settings.empty() ? "" : ", ", key, value.summary());
   }
-  return fmt::format("selected {}, the best of {} cells, with {} {:.4f} over {} folds", settings,
+  const auto ties = std::ranges::count_if(selection.cells, &CellScore::tied);
+  return fmt::format("selected {}, {} of {} cells, with {} {:.4f} over {} folds", settings,
+                     ties == 0 ? "the best" : fmt::format("in a tie among {}", ties + 1),
                      selection.cells.size(), selection.metric, selection.cells[selection.best].mean,
                      selection.folds);
 }
@@ -201,8 +210,10 @@ std::vector<std::string> edge_warnings(const Selection& selection) {
 Value to_value(const Selection& selection) {
   Value cells = Value::list();
   for (const CellScore& cell : selection.cells) {
-    cells.append(
-        Value::map({{"settings", Value::map(cell.settings)}, {"mean", cell.mean}, {"std", cell.deviation}}));
+    cells.append(Value::map({{"settings", Value::map(cell.settings)},
+                             {"mean", cell.mean},
+                             {"std", cell.deviation},
+                             {"tied", cell.tied}}));
   }
   return Value::map({{"metric", selection.metric},
                      {"folds", selection.folds},
@@ -222,6 +233,11 @@ Selection to_selection(const Value& value) {
   selection.best = std::ranges::find(selection.cells, value.at("chosen"), settings) - selection.cells.begin();
   if (selection.best == std::ssize(selection.cells))
     value.fail("the selection's choice is none of its cells");
+  for (Index i = 0; i < std::ssize(selection.cells); ++i) {
+    const Value* tied = value.at("cells").items()[i].find("tied");
+    const bool equal = i != selection.best && selection.cells[i].mean == selection.cells[selection.best].mean;
+    selection.cells[i].tied = equal || (tied != nullptr && tied->flag());
+  }
   for (const Value& key : value.at("edges").items()) selection.edges.push_back(key.text());
   return selection;
 }

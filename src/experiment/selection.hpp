@@ -13,6 +13,7 @@ struct CellScore {
   std::vector<Setting> settings;
   double mean = 0;
   double deviation = 0;  ///< between folds
+  bool tied = false;     ///< it is not the chosen cell, and the folds do not show it to be worse
 };
 
 struct Selection {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMostConditions = 3;
 constexpr std::size_t kMostNamedLevels = 3;
-constexpr Index kMostCandidates = 16;
+constexpr Index kMostCandidates = 12;
 constexpr std::size_t kMostAlone = 4;
 // In shares of the feature's variance: what a further condition and a further word must gain, and what a
 // rounder threshold may lose.
@@ -46,12 +46,11 @@ class WordSearch {
         fewest_rows_(std::max(3.0, 0.01 * rows_)) {}
 
   /// The best condition on each of the variables that do best, in that order.
-  std::vector<Fitted> singles() const {
+  std::vector<Fitted> singles(std::span<const Variable* const> among) const {
     std::vector<Fitted> all;
     std::vector<double> fits;
     const std::vector<char> every = within({});
-    for (const Variable& variable : variables_)
-      fits.push_back(all.emplace_back(best_on(variable, every)).fit);
+    for (const Variable* variable : among) fits.push_back(all.emplace_back(best_on(*variable, every)).fit);
     std::vector<Fitted> best;
     for (const Index v : greatest(fits, kMostCandidates)) {
       if (fits[v] > 0) best.push_back(all[v]);
@@ -133,16 +132,18 @@ class WordSearch {
   Fitted best_on(const Variable& variable, const std::vector<char>& inside) const {
     // The rows inside, by distinct value.
     std::vector<std::pair<float, Tally>> steps;
+    const std::vector<Index>& order = orders_[&variable - variables_.data()];
+    steps.reserve(order.size());
     Tally known;
-    Tally gaps;
-    for (const Index row : orders_[&variable - variables_.data()]) {
+    for (const Index row : order) {
       if (!inside[row]) continue;
       if (steps.empty() || steps.back().first != variable.values[row])
         steps.emplace_back(variable.values[row], Tally());
       steps.back().second = steps.back().second + Tally{1, values_[row]};
       known = known + Tally{1, values_[row]};
     }
-    for (std::size_t row = 0; row < inside.size(); ++row) {
+    Tally gaps;
+    for (std::size_t row = 0; order.size() < inside.size() && row < inside.size(); ++row) {
       if (inside[row] && std::isnan(variable.values[row])) gaps = gaps + Tally{1, values_[row]};
     }
     Fitted best;
@@ -218,12 +219,17 @@ std::vector<double> standardised(ConstView features, Index feature, double sign)
 
 Words describe_feature(std::span<const Variable> variables, const Orders& orders, ConstView features,
                        Index feature) {
+  std::vector<const Variable*> among;
+  for (const Variable& variable : variables) among.push_back(&variable);
   Words words;
   for (const bool high : {true, false}) {
     std::vector<double> values = standardised(features, feature, high ? 1 : -1);
     if (values.empty()) break;
     const WordSearch search(variables, orders, std::move(values));
-    const std::vector<Fitted> singles = search.singles();
+    const std::vector<Fitted> singles = search.singles(among);
+    // What sets the high rows apart also sets the low ones apart.
+    among.clear();
+    for (const Fitted& single : singles) among.push_back(single.condition.variable);
     for (std::size_t i = 0; high && i < std::min(singles.size(), kMostAlone); ++i) {
       if (singles[i].fit > singles[0].fit / 10)
         words.alone.push_back(search.rounded({singles[i].condition})[0].text());

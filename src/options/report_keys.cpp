@@ -75,6 +75,22 @@ Structured published_member(std::vector<PublishedRow>& rows) {
           }};
 }
 
+Structured shape_member(std::vector<Index>& shape) {
+  return {"[height, width], [height, width, channels], or auto",
+          [&shape] { return shape.empty() ? Value::plain("auto") : Value::list_of(shape); },
+          [&shape](const Value& value) {
+            shape.clear();
+            if (value.is_null() || value.is("auto")) return;
+            if (!value.is_list() || value.items().size() < 2 || value.items().size() > 3)
+              value.fail("report.picture_shape is [height, width] or [height, width, channels]");
+            for (const Value& side : value.items()) {
+              if (side.integer() < 1 || side.integer() > 65536)
+                side.fail("a picture's sides are from 1 to 65536");
+              shape.push_back(side.integer());
+            }
+          }};
+}
+
 }  // namespace
 
 std::vector<Key> report_keys(ReportOptions& options) {
@@ -83,6 +99,10 @@ std::vector<Key> report_keys(ReportOptions& options) {
        "Whether a run writes report.html. auto: a single run does, and the runs of a sweep do not."},
       {"report.title", &options.title, "The report's title."},
       {"report.notes", &options.notes, "Text to show under the title. A blank line starts a paragraph."},
+      added_later({"report.picture_shape", shape_member(options.picture_shape),
+                   "Draws each row as a picture of this shape, stored line by line. auto: the shape of the "
+                   "file's array, "
+                   "if it has one."}),
       {"report.metrics", &options.metrics,
        "The results that a sweep's tables and plots show, such as test.accuracy. By default, the main "
        "metrics "

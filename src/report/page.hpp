@@ -39,6 +39,8 @@ class Page {
   void table(const Caption& caption, const Table& table);
   /// Preformatted text, folded away under its title.
   void listing(std::string_view title, std::string_view text);
+  /// A further file to write beside the page.
+  void attach(const std::string& name, std::string contents) { files_[name] = std::move(contents); }
 
   std::string html() const;
   /// Writes report.html, each figure to plots/ and each table to tables/, in a folder that has none of them.

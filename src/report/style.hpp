@@ -25,9 +25,9 @@ p { margin: 0; }
 .prose p + p { margin-top: 8px; }
 .subtitle, figcaption p, dt { color: #566072; }
 .notice { padding: 10px 16px; border-left: 4px solid #d55e00; border-radius: 4px; background: #fff3e8; }
-dl { display: flex; flex-wrap: wrap; gap: 16px; }
+dl { display: flex; flex-wrap: wrap; gap: 10px; }
 dl div, figure, details { padding: 14px 18px; border: 1px solid #dde1e7; border-radius: 8px; background: #fff; }
-dl div { flex: 1 1 auto; white-space: nowrap; }
+dl div { flex: 1 1 auto; padding: 12px 14px; white-space: nowrap; }
 dt { font-size: 13px; }
 dd { margin: 0; font-size: 22px; font-weight: 600; font-variant-numeric: tabular-nums; }
 figure { display: flex; flex-direction: column; gap: 8px; }
@@ -40,10 +40,10 @@ figure > code { margin-top: auto; color: #6b7485; font-size: 11px; }
 .many { max-height: 570px; }
 table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 10px; text-align: right; overflow-wrap: normal; }
-td { border-top: 1px solid #eceef2; vertical-align: top; }
+td { border-top: 1px solid #eceef2; vertical-align: top; white-space: nowrap; }
 th { position: sticky; top: 0; background: #fff; box-shadow: inset 0 -1px #8b94a3; vertical-align: bottom; }
 .text, .words { text-align: left; }
-.text { white-space: nowrap; }
+.words { white-space: normal; }
 tbody tr:hover { background: #f0f6fb; }
 summary { cursor: pointer; font-weight: 600; }
 pre { margin: 8px 0 0; overflow-x: auto; font-size: 13px; }

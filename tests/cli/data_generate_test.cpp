@@ -16,6 +16,13 @@ TEST_CASE("Generated data comes with its truth and with a config that recovers i
   CHECK_THAT(folder.read("run/metrics.json"), ContainsSubstring("\"active_features\": 3"));
 }
 
+TEST_CASE("Generated shapes are drawn as pictures", "[generate]") {
+  const Scratch folder;
+  ilsvm_output(folder, {"data", "generate", "shapes", "--rows", "200", "--test-rows", "0", "--out", "d"});
+  ilsvm_output(folder, {"train", "d/config.yaml", "--out", "run"});
+  CHECK(folder.has("run/plots/features-as-pictures.svg"));
+}
+
 TEST_CASE("Generated tasks name each row's task", "[generate]") {
   const Scratch folder;
   ilsvm_output(folder, {"data", "generate", "tasks", "--rows", "60", "--test-rows", "0", "--tasks", "2",

@@ -21,7 +21,7 @@ void forget_file_list(const Scratch& here) {
       names += fs::path(folder).append(name).string() + "\n";
   }
   here.write("plots/.report-files", names);
-  fs::remove(here / ".ilsvm-files");
+  for (const char* later : {".ilsvm-files", "importances.csv"}) fs::remove(here / later);
 }
 
 }  // namespace

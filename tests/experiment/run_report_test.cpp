@@ -1,10 +1,14 @@
 #include "experiment/reporting/run_report.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 
+#include "experiment/reporting/baselines.hpp"
 #include "experiment/reporting/feature_sample.hpp"
 #include "experiment/sweep_fixture.hpp"
 #include "io/store/files.hpp"
+#include "numeric/random.hpp"
 #include "support/catch.hpp"
 
 namespace ilsvm::test {
@@ -49,13 +53,15 @@ BrowserView open_in_browser(const fs::path& page) {
 TEST_CASE("each kind of run gets the figures that suit it") {
   const auto [settings, expected] = GENERATE(table<std::vector<std::string>, std::vector<std::string>>({
       {{},
-       {"confusion-matrix", "objective", "margin-term", "feature-usage", "features-by-class",
-        "top-pictures"}},
+       {"roc-curve", "precision-and-recall", "confusion-matrix", "pixel-importance", "objective",
+        "margin-term", "feature-usage", "features-by-class", "top-pictures"}},
+      {{"model.probabilities=true"}, {"calibration"}},
       {{"inference.method=mean-field", "data.test=none", "model.prune=false"},
        {"confusion-matrix", "features-as-pictures"}},
-      {{"model.type=svm", "select.grid={model.C: [1, 2]}"}, {"f1-by-class", "cross-validation"}},
+      {{"model.type=svm", "select.grid={model.C: [1, 2]}"},
+       {"f1-by-class", "cross-validation", "largest-coefficients", "coefficients-as-pictures"}},
       {{"model.type=mt-ilsvm", "data.target=c", "data.task=kind"},
-       {"answers-for-c", "explained-variance-by-task", "the-matrix-z", "task-similarity"}},
+       {"answers-for-c", "residuals-for-c", "explained-variance-by-task", "the-matrix-z", "task-similarity"}},
       {{"model.type=mt-ibp-svm", "data.target=[b, c]", "model.append_inputs=true"},
        {"explained-variance-by-target", "task-similarity"}},
   }));
@@ -97,12 +103,78 @@ TEST_CASE("a stored run's report can be made later, but not from other data") {
 
   rewrite_run_report(f.out);
   write_run_report(result, f.scratch / "direct");
-  for (const std::string name :
-       {"tables/metrics-by-class.md", "tables/top-examples.tex", "plots/objective.svg"}) {
+  for (const std::string name : {"tables/metrics.md", "tables/metrics-by-class.md", "tables/top-examples.tex",
+                                 "tables/features-in-words.md", "importances.csv", "plots/objective.svg"}) {
     CHECK(f.scratch.read("out/" + name) == f.scratch.read("direct/" + name));
   }
   f.scratch.write("data.csv", awkward_classes_csv(90, 1));
   CHECK_THAT(INPUT_ERROR(rewrite_run_report(f.out)), ContainsSubstring("data.csv has changed"));
+}
+
+TEST_CASE("a table's report answers a user's questions before it shows the objective") {
+  SweepFixture f("{model.type: ilsvm, data.target: y}");
+  std::string csv = "=noise,<i>a</i>,b,y\n";
+  Random random(0, "corners");
+  for (int row = 0; row < 1000; ++row) {
+    const double a = random.normal();
+    const bool b = random.below(2) == 0;
+    csv += fmt::format("{:.4f},{:.4f},{},{}\n", random.normal(), a, b ? "<b>x</b>" : "z",
+                       (a > 0) == b ? "p" : "q");
+  }
+  f.scratch.write("data.csv", csv);
+  const RunResult result = run(f.config, load_data(f.config.data));
+  write_run_report(result, f.out);
+  const std::string html = read_file(f.out / "report.html");
+  std::size_t place = 0;
+  for (const char* text : {"<th>Linear</th>", "<td>better</td>", ">ROC curve<", ">Column importance<",
+                           ">Effect of &lt;i&gt;a&lt;/i&gt;<", ">Features in words<",
+                           "&lt;i&gt;a&lt;/i&gt; over", ">Objective<"}) {
+    CAPTURE(text);
+    REQUIRE((place = html.find(text, place)) != std::string::npos);
+  }
+  CHECK(html.find("<i>") == std::string::npos);
+  CHECK(html.find("<b>") == std::string::npos);
+  CHECK(f.table("importances.csv").at(2).at("column") == "'=noise");
+}
+
+TEST_CASE("the linear baseline is the run of model.type svm, and ties with its like") {
+  SweepFixture f("{data.holdout: 0.5}");
+  const LoadedData data = load_data(f.config.data);
+  const RunResult linear = run(f.config, data);
+  CHECK_FALSE(hold_contest(linear)->linear);
+  f.set("model.type=ilsvm");
+  RunResult result = run(f.config, data);
+  const LinearBaseline baseline = hold_contest(result)->linear.value();
+  CHECK(baseline.metrics.find("roc_auc") == linear.judged.find("roc_auc"));
+  CHECK(baseline.verdicts.at("accuracy") == Verdict::tie);
+  std::ranges::reverse(result.data.test->targets.values.flat());
+  CHECK((hold_contest(result)->linear->scores == baseline.scores));
+}
+
+TEST_CASE("report.picture_shape draws flat rows as pictures, and says when it cannot") {
+  SweepFixture f(kQuickFeatures);
+  f.set("report.picture_shape=[3, 1]");
+  const RunResult result = run(f.config, load_data(f.config.data));
+  make_folder(f.out);
+  write_run(result, f.out);
+  rewrite_run_report(f.out);
+  CHECK(fs::exists(f.out / "plots/features-as-pictures.svg"));
+  std::string warnings;
+  rewrite_run_report(f.out, {parse_setting("report.picture_shape=[2, 2]")},
+                     [&](const std::string& text) { warnings += text; });
+  CHECK_THAT(warnings, ContainsSubstring("4 values and the rows have 3 inputs"));
+  CHECK_FALSE(fs::exists(f.out / "plots/features-as-pictures.svg"));
+  CHECK_THAT(INPUT_ERROR(f.set("report.picture_shape=28")), ContainsSubstring("[height, width]"));
+}
+
+TEST_CASE("a selection among equals is shown as a tie") {
+  const SweepFixture f("select.grid: {inference.iterations: [500, 600]}");
+  const RunResult result = reported_run(f);
+  const std::string table = f.scratch.read("out/tables/cross-validation.md");
+  CHECK(table.find("**") == std::string::npos);
+  CHECK(table.find("(tie)") < table.rfind("(tie)"));
+  CHECK_THAT(result.metrics.at("notes").items().back().text(),
+             ContainsSubstring("in a tie among 2 of 2 cells"));
 }
 
 TEST_CASE("reports load in a browser without errors, and names stay text", "[may-skip]") {

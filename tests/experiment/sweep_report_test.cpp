@@ -49,6 +49,21 @@ TEST_CASE("differences pair runs by seed and by the other keys") {
   CHECK_THAT(sweep_page(results).html(), ContainsSubstring("<strong>+0.1000 ± 0.0000</strong>"));
 }
 
+TEST_CASE("only a clear best is shown as a win") {
+  const auto html = [](const std::string& seeds, const std::vector<double>& accuracies) {
+    return sweep_page(results_with("sweep: {grid: {model.C: [1, 2]}, seeds: " + seeds + "}", accuracies))
+        .html();
+  };
+  CHECK_THAT(html("3", {0.5, 0.6, 0.7, /**/ 0.51, 0.611, 0.709}), ContainsSubstring("<strong>0.6100") &&
+                                                                      ContainsSubstring("Its model.C") &&
+                                                                      !ContainsSubstring("(tie)"));
+  CHECK_THAT(html("3", {0.5, 0.6, 0.7, /**/ 0.71, 0.61, 0.51}), ContainsSubstring("(tie) 0.6000") &&
+                                                                    ContainsSubstring("(tie) 0.6100") &&
+                                                                    !ContainsSubstring("Its model.C"));
+  CHECK_THAT(html("1", {0.5, 0.5}), ContainsSubstring("among 2 cells") && !ContainsSubstring("<strong>"));
+  CHECK_THAT(html("1", {0.5, 0.6}), ContainsSubstring("<strong>0.6000"));
+}
+
 TEST_CASE("published values stand beside the cells that they name") {
   const std::string html = sweep_page(results_with(R"(
     sweep: {variants: {ours: {}}, grid: {model.C: [1, 2]}}

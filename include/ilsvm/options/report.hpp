@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ilsvm/matrix.hpp"
 #include "ilsvm/value.hpp"
 
 namespace ilsvm {
@@ -30,6 +31,7 @@ struct ReportOptions {
   std::vector<std::string> metrics;
   std::vector<Setting> baseline;
   std::vector<PublishedRow> published;
+  std::vector<Index> picture_shape = {};  ///< empty for `auto`; or the height, the width and any channels
 };
 
 }  // namespace ilsvm

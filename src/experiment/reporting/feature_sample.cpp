@@ -1,7 +1,8 @@
 #include "experiment/reporting/feature_sample.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
-#include <numeric>
 
 #include "experiment/reporting/wording.hpp"
 #include "experiment/scoring.hpp"
@@ -66,7 +67,7 @@ FeatureSample::FeatureSample(const Model& model, const Dataset& train)
     }
   }
   const Matrix<float>& weights = model.weights();
-  std::vector<double> influence(count);
+  influence.resize(count);
   for (Index k = 0; k < count; ++k) {
     deviation[k] = std::sqrt(std::max(0.0, deviation[k] - mean[k] * mean[k]));
     double squares = weights.rows() == 0 ? 1 : 0;
@@ -97,14 +98,22 @@ GroupMeans group_means(const FeatureSample& sample) {
   return result;
 }
 
-std::vector<Index> greatest(std::span<const double> values, Index count) {
-  std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  count = std::min(count, std::ssize(order));
-  std::ranges::partial_sort(order, order.begin() + count, {},
-                            [&](Index i) { return std::pair(-values[i], i); });
-  order.resize(count);
-  return order;
+std::vector<Index> top_rows(const FeatureSample& sample, Index feature, Index count) {
+  std::vector<double> values(sample.values.rows());
+  for (Index i = 0; i < sample.values.rows(); ++i) values[i] = sample.values(i, feature);
+  return greatest(values, count);
+}
+
+std::string answer_of(const Dataset& data, Index row) {
+  const std::span<const double> values = data.targets.values.row(row);
+  if (!data.targets.labelled(row)) return "no label";
+  if (data.targets.problem == Problem::multiclass)
+    return output_name(data.schema, static_cast<Index>(values[0]));
+  if (data.targets.problem == Problem::regression) return fmt::format("{:.4g}", values[0]);
+  const auto labels = std::ranges::count(values, 1.0);
+  if (labels == 0) return "none";
+  const std::string first = output_name(data.schema, std::ranges::find(values, 1.0) - values.begin());
+  return labels == 1 ? first : fmt::format("{} +{}", first, labels - 1);
 }
 
 }  // namespace ilsvm

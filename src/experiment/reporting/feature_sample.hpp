@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "explain/columns.hpp"
 #include "ilsvm/model.hpp"
 
 namespace ilsvm {
+
+using explain::greatest;
 
 /// The latent features of a seeded sample of the training rows, which bounds what a report costs.
 struct FeatureSample {
@@ -19,7 +22,7 @@ struct FeatureSample {
   Matrix<float> values;
   std::vector<double> mean;
   std::vector<double> deviation;
-  /// The features by how far they move the scores, furthest first: deviation times the length of the weights.
+  std::vector<double> influence;  ///< how far each moves the scores: its deviation times its weights' length
   std::vector<Index> by_influence;
 };
 
@@ -35,8 +38,11 @@ struct GroupMeans {
 /// For the largest groups that have rows in the sample.
 GroupMeans group_means(const FeatureSample& sample);
 
-/// The places of the `count` greatest values, greatest first.
-std::vector<Index> greatest(std::span<const double> values, Index count);
+/// The sample's rows in which a feature is highest.
+std::vector<Index> top_rows(const FeatureSample& sample, Index feature, Index count);
+
+/// A row's class, first label or first target.
+std::string answer_of(const Dataset& data, Index row);
 
 /// Features are numbered from 1, like the columns of `ilsvm transform`.
 inline std::string feature_name(Index feature) { return std::to_string(feature + 1); }

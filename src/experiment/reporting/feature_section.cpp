@@ -84,12 +84,19 @@ void add_usage_by_group(report::Page& page, const RunResult& run, const FeatureS
 
 }  // namespace
 
-void add_feature_section(report::Page& page, const RunResult& run, const FeatureSample& sample) {
+void add_feature_section(report::Page& page, const RunResult& run, const FeatureSample& sample,
+                         const explain::Importances& importances) {
   page.section("Features");
+  const Index members = run.fit.model.options().model.members.value_or(1);
   page.paragraphs(fmt::format(
-      "The model keeps {}. Their values here are inferred without labels, for {} of the training set.",
+      "{} keeps {}. Their values here are inferred without labels, for {} of the training set.",
+      members > 1 ? fmt::format("The model is the mean of {} fits, and the first", members) : "The model",
       report::format_count(sample.features(), "feature"),
       report::format_count(std::ssize(sample.rows), "row")));
+  if (const auto shape = picture_shape(run.config.report, sample.data.schema)) {
+    add_feature_pictures(page, run, sample, *shape);
+  }
+  add_feature_words(page, run, sample, importances);
   const GroupMeans groups = group_means(sample);
   add_usage(page, run, sample, groups);
   if (!groups.names.empty()) add_usage_by_group(page, run, sample, groups);

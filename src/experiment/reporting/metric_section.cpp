@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <functional>
 
 #include "experiment/reporting/run_sections.hpp"
 #include "experiment/reporting/wording.hpp"
 #include "experiment/scoring.hpp"
 #include "ilsvm/metrics.hpp"
-#include "numeric/random.hpp"
 #include "report/plot/plots.hpp"
 #include "report/text.hpp"
 
@@ -15,8 +15,6 @@ namespace {
 
 constexpr Index kMostBars = 24;
 constexpr Index kMostConfusedClasses = 200;
-constexpr Index kMostScatteredRows = 600;
-constexpr Index kMostScatterPlots = 2;
 
 /// The rows that RunResult::answers is for.
 struct Judged {
@@ -25,16 +23,39 @@ struct Judged {
   std::string name;
 };
 
-void add_overall(report::Page& page, const Value& metrics) {
+bool is_sampled(const RunResult& run, const Contest& contest) {
+  return contest.linear && contest.linear->rows < std::ssize(run.data.train.targets.labelled_rows());
+}
+
+std::string baseline_words(const RunResult& run, const Contest& contest) {
+  std::string text = "Training rows are scored as new rows are, without their labels.";
+  if (run.metrics.find("baseline") != nullptr)
+    text += " The constant answer is the best one for the training rows, scored on the test rows.";
+  if (!contest.linear) return text;
+  const Index rows = contest.linear->rows;
+  return text +
+         fmt::format(
+             " Linear is model.type=svm, fitted to {}. It ties with the model where the 95 % interval of "
+             "their difference on the test rows holds zero.",
+             is_sampled(run, contest)
+                 ? "a sample of " + report::format_count(rows, "training row") + ", so it could do better"
+                 : "the same training rows");
+}
+
+void add_overall(report::Page& page, const RunResult& run, const Contest& contest) {
   report::Table table{{"Metric"}};
+  const Value linear = contest.linear ? to_value(contest.linear->metrics.overall) : Value();
   std::vector<const Value*> columns;
-  for (const auto& [key, label] : {std::pair{"test", "Test"}, {"baseline", "Constant"}, {"train", "Train"}}) {
-    const Value* column = metrics.find(key);
+  for (const auto& [column, label] : {std::pair{run.metrics.find("test"), "Test"},
+                                      {run.metrics.find("baseline"), "Constant"},
+                                      {&linear, is_sampled(run, contest) ? "Linear, on a sample" : "Linear"},
+                                      {run.metrics.find("train"), "Train"}}) {
     if (column == nullptr || !column->is_map() || column->entries().empty()) continue;
     columns.push_back(column);
     table.header.emplace_back(label);
   }
   if (columns.empty()) return;
+  if (contest.linear) table.header.emplace_back("Test beside linear");
   for (const auto& entry : columns.front()->entries()) {
     auto& row = table.rows.emplace_back(1, result_label(entry.name));
     for (const Value* column : columns) {
@@ -42,14 +63,13 @@ void add_overall(report::Page& page, const Value& metrics) {
       row.emplace_back(report::format_number(
           value == nullptr ? report::kNoValue : value->as_number().value_or(report::kNoValue)));
     }
+    if (!contest.linear) continue;
+    const auto verdict = contest.linear->verdicts.find(entry.name);
+    row.emplace_back(verdict == contest.linear->verdicts.end()
+                         ? "–"
+                         : std::array{"worse", "tie", "better"}[static_cast<int>(verdict->second)]);
   }
-  page.table(
-      {"Metrics",
-       std::string("Training rows are scored as new rows are, without their labels.") +
-           (metrics.find("baseline") != nullptr
-                ? " The constant answer is the best one for the training rows, scored on the test rows."
-                : "")},
-      table);
+  page.table({"Metrics", baseline_words(run, contest)}, table);
 }
 
 void add_confusion(report::Page& page, const Matrix<double>& confusion, const Judged& judged) {
@@ -64,20 +84,6 @@ void add_confusion(report::Page& page, const Matrix<double>& confusion, const Ju
   for (Index j = 0; j < confusion.cols(); ++j)
     map.columns.categories.push_back(output_name(judged.schema, j));
   page.figure({"Confusion matrix", "Counts of " + judged.name + "."}, map.draw());
-}
-
-void add_scatter(report::Page& page, const RunResult& run, const Judged& judged) {
-  const Matrix<double>& truth = judged.truth.values;
-  const std::vector<Index> rows =
-      Random(run.config.options.seed, "report scatter").sample(truth.rows(), kMostScatteredRows);
-  for (Index j = 0; j < std::min(truth.cols(), kMostScatterPlots); ++j) {
-    const std::string name = output_name(judged.schema, j);
-    report::Series points{.style = report::Series::Style::points};
-    for (const Index row : rows) points.data.push_back({truth(row, j), run.answers(row, j)});
-    page.figure(
-        {"Answers for " + name, fmt::format("{} of the {}.", rows.size(), judged.name)},
-        report::LinePlot{.x = {"True value"}, .y = {"Answer"}, .series = {points}, .diagonal = true}.draw());
-  }
 }
 
 double value_in(const MetricRow& row, const std::string& name) {
@@ -135,19 +141,25 @@ void add_breakdown(report::Page& page, const Breakdown& part, const Judged& judg
 
 }  // namespace
 
-void add_metric_section(report::Page& page, const RunResult& run) {
+std::optional<Index> class_of_interest(const RunResult& run) {
+  const Targets& targets = run.data.train.targets;
+  if (targets.problem != Problem::multiclass || targets.classes != 2) return std::nullopt;
+  const auto rows = [&](double answer) { return std::ranges::count(targets.values.flat(), answer); };
+  return rows(0) < rows(1) ? 0 : 1;
+}
+
+void add_metric_section(report::Page& page, const RunResult& run, const Contest& contest) {
   const Judged judged{(run.data.test ? *run.data.test : run.data.train).targets,
                       with_unseen_classes(run.fit.model.schema(), run.data.report.unseen_classes),
                       run.data.test ? "test rows" : "training rows"};
   const Schema& schema = judged.schema;
   const Problem problem = judged.truth.problem;
-  if (problem == Problem::unsupervised) return;
   Metrics metrics = run.judged;
   page.section("Metrics");
-  add_overall(page, run.metrics);
+  add_overall(page, run, contest);
   if (metrics.overall.empty()) return;
+  (problem == Problem::regression ? add_residual_plots : add_ranking_plots)(page, run, contest);
   add_confusion(page, metrics.confusion, judged);
-  if (problem == Problem::regression) add_scatter(page, run, judged);
   const std::string leading = metrics.overall.front().name;
   add_breakdown(page,
                 {metrics.by_output, output_noun(problem), [&](Index i) { return output_name(schema, i); },

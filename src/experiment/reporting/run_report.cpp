@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "data/wild_values.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/output_folder.hpp"
 #include "experiment/reporting/run_sections.hpp"
@@ -35,7 +36,7 @@ std::string run_subtitle(const RunResult& run) {
   return text;
 }
 
-std::vector<report::Fact> headline_facts(const RunResult& run) {
+std::vector<report::Fact> headline_facts(const RunResult& run, const std::optional<Contest>& contest) {
   std::vector<report::Fact> facts;
   const std::string rows = run.data.test ? "test" : "train";
   const Value* metrics = run.metrics.find(rows);
@@ -51,6 +52,11 @@ std::vector<report::Fact> headline_facts(const RunResult& run) {
       baseline != nullptr && !baseline->entries().empty()) {
     const auto& [name, value] = baseline->entries().front();
     facts.push_back({result_label("baseline." + name), report::format_number(value.number())});
+    if (const auto linear = contest && contest->linear ? contest->linear->metrics.find(name) : std::nullopt) {
+      const bool tie = contest->linear->verdicts.at(name) == Verdict::tie;
+      facts.push_back(
+          {result_label("linear." + name), report::format_number(*linear) + (tie ? " (tie)" : "")});
+    }
   }
   if (run.config.options.model.type != ModelType::svm) {
     facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
@@ -104,16 +110,21 @@ void write_run_report(const RunResult& run, const std::filesystem::path& folder)
       options.title.empty() ? model_label(type) + " on " + data_label(run.config.data) : options.title,
       run_subtitle(run));
   page.paragraphs(options.notes);
-  page.facts(headline_facts(run));
+  const Model& model = run.fit.model;
+  const std::optional<Contest> contest = hold_contest(run);
+  page.facts(headline_facts(run, contest));
   for (const Value& warning : run.metrics.at("warnings").items()) page.notice(warning.text());
-  add_metric_section(page, run);
-  add_training_section(page, run);
-  if (!run.fit.model.posterior().usage.empty()) {
-    const FeatureSample sample(run.fit.model, run.data.train);
-    add_feature_section(page, run, sample);
-    add_example_section(page, run, sample);
+  if (contest) add_metric_section(page, run, *contest);
+  const explain::Sample rows(run.data.train.rows, run.data.train.targets.task, model.options().seed);
+  const explain::Importances importances = explain::column_importances(model, rows);
+  add_column_section(page, run, rows, importances);
+  if (type == ModelType::svm) add_coefficient_section(page, run, rows);
+  if (!model.posterior().usage.empty()) {
+    const FeatureSample sample(model, run.data.train);
+    add_feature_section(page, run, sample, importances);
     if (projects_inputs(type)) add_projection_section(page, run, sample);
   }
+  add_training_section(page, run);
   add_provenance(page, run);
   page.write(folder);
 }
@@ -121,7 +132,9 @@ void write_run_report(const RunResult& run, const std::filesystem::path& folder)
 void rewrite_run_report(const std::filesystem::path& folder, const std::vector<Setting>& report_settings,
                         const MessageSink& warn) {
   StoredRun stored = read_run(folder);
-  stored.config.report = {.title = stored.config.report.title, .notes = stored.config.report.notes};
+  stored.config.report = {.title = stored.config.report.title,
+                          .notes = stored.config.report.notes,
+                          .picture_shape = stored.config.report.picture_shape};
   stored.config.set(report_settings);
   for (const std::string& warning : reset_idle_report_settings(stored.config)) {
     if (warn) warn(warning);
@@ -130,18 +143,23 @@ void rewrite_run_report(const std::filesystem::path& folder, const std::vector<S
   const Model model = load_model(folder / run_files::kModel);
   const LoadedData loaded = load_data(stored.config.data, {}, &model.schema());
   check_same_data(stored.metrics.at("data").at("files"), loaded);
-  const RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed,
-                                  read_test_rows(folder, stored.metrics.at("rows").at("test").integer()));
+  RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed,
+                            read_test_rows(folder, stored.metrics.at("rows").at("test").integer()));
   if (data.train.rows.cols() != model.schema().inputs ||
       data.train.schema.classes != model.schema().classes) {
     throw InputError(
         fmt::format("the config in '{}' does not describe the data of its model", folder.string()));
   }
+  if (const auto misfit = picture_misfit(stored.config.report, model.schema()); misfit && warn) warn(*misfit);
+  // As in the run, wild targets are neither learned from nor scored.
+  const bool masks = model.options().preprocess.mask_wild.value_or(false);
+  if (masks) mask_wild_targets(data.train, {});
   const Fit fit{model, {.trace = stored.trace}};
-  RunResult result{.config = stored.config, .data = data, .fit = fit, .metrics = stored.metrics};
+  RunResult result{.config = stored.config, .data = std::move(data), .fit = fit, .metrics = stored.metrics};
   if (model.schema().problem != Problem::unsupervised) {
-    const Dataset& judged = data.test ? *data.test : data.train;
+    Dataset& judged = result.data.test ? *result.data.test : result.data.train;
     const Matrix<double> scores = model.scores(judged.rows, judged.targets.task);
+    if (masks && result.data.test) screen_scored_targets(judged.targets, scores, model.schema(), {});
     result.answers = model.decide(scores);
     result.judged = assess(model, judged.targets, scores);
   }

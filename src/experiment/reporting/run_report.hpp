@@ -6,7 +6,7 @@
 
 namespace ilsvm {
 
-/// Adds report.html, plots/ and tables/ to a folder that has none of them.
+/// Adds report.html, importances.csv, plots/ and tables/ to a folder that has none of them.
 void write_run_report(const RunResult& run, const std::filesystem::path& folder);
 
 /// Replaces the report of a stored run. Reads its data again, and throws InputError if that has changed.

@@ -3,8 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "experiment/reporting/baselines.hpp"
 #include "experiment/reporting/feature_sample.hpp"
+#include "experiment/reporting/pictures.hpp"
 #include "experiment/run.hpp"
+#include "explain/importance.hpp"
 #include "report/page.hpp"
 
 namespace ilsvm {
@@ -14,10 +17,23 @@ inline bool projects_inputs(ModelType type) {
   return type == ModelType::mt_ilsvm || type == ModelType::mt_ibp_svm;
 }
 
-void add_metric_section(report::Page& page, const RunResult& run);
-void add_training_section(report::Page& page, const RunResult& run);
-void add_feature_section(report::Page& page, const RunResult& run, const FeatureSample& sample);
-void add_example_section(report::Page& page, const RunResult& run, const FeatureSample& sample);
+/// Of two classes, the one that plots speak of: the rarer in training, or else the second.
+std::optional<Index> class_of_interest(const RunResult& run);
+
+// In the order of the page.
+void add_metric_section(report::Page& page, const RunResult& run, const Contest& contest);
+void add_ranking_plots(report::Page& page, const RunResult& run, const Contest& contest);
+void add_residual_plots(report::Page& page, const RunResult& run, const Contest& contest);
+void add_column_section(report::Page& page, const RunResult& run, const explain::Sample& sample,
+                        const explain::Importances& importances);
+void add_coefficient_section(report::Page& page, const RunResult& run, const explain::Sample& sample);
+void add_feature_section(report::Page& page, const RunResult& run, const FeatureSample& sample,
+                         const explain::Importances& importances);
+void add_feature_pictures(report::Page& page, const RunResult& run, const FeatureSample& sample,
+                          const PictureShape& shape);
+void add_feature_words(report::Page& page, const RunResult& run, const FeatureSample& sample,
+                       const explain::Importances& importances);
 void add_projection_section(report::Page& page, const RunResult& run, const FeatureSample& sample);
+void add_training_section(report::Page& page, const RunResult& run);
 
 }  // namespace ilsvm

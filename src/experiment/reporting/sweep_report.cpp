@@ -46,10 +46,16 @@ std::vector<report::Fact> sweep_facts(const SweepView& view) {
        fmt::format("{} of {}", view.results.with_status(Status::finished).size(), view.design.runs())}};
   if (view.metrics.empty()) return facts;
   const Estimate best = view.results.estimate(view.anchor, view.metrics.front());
-  facts.push_back({result_label(view.metrics.front()) + (view.varied.empty() ? "" : " of the best cell"),
+  const Index leaders = std::ssize(view.leading_cells(view.metrics.front()));
+  facts.push_back({result_label(view.metrics.front()) + (view.varied.empty() ? ""
+                                                         : leaders > 1       ? ", at best"
+                                                                             : " of the best cell"),
                    report::format_estimate(best.mean, best.deviation)});
-  for (const Setting& setting : view.place(view.anchor, view.varied)) {
-    facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
+  if (leaders > 1) {
+    facts.push_back({"A tie", "among " + format_count(leaders, "cell")});
+  } else {
+    for (const Setting& setting : view.place(view.anchor, view.varied))
+      facts.push_back({"Its " + setting.name, report::shorten(setting.value.summary(), 32)});
   }
   if (const auto name = constant_result(view)) {
     const Estimate constant = view.results.estimate(view.anchor, *name);
@@ -159,9 +165,10 @@ report::Table summary_table(const SweepResults& results) {
   for (const char* name : {"active_features", "seconds.fit"}) {
     if (view.worth_showing(name)) names.emplace_back(name);
   }
-  std::vector<Index> best(names.size(), -1);
+  std::vector<std::vector<Index>> best(names.size());
   for (std::size_t j = 0; j < view.metrics.size() && !view.varied.empty(); ++j) {
-    if (names[j].starts_with("test.") || names[j].starts_with("train.")) best[j] = view.best_cell(names[j]);
+    if (names[j].starts_with("test.") || names[j].starts_with("train."))
+      best[j] = view.leading_cells(names[j]);
   }
   table.header.emplace_back("Runs");
   for (const std::string& name : names) table.header.push_back(result_label(name));
@@ -170,7 +177,8 @@ report::Table summary_table(const SweepResults& results) {
     row.emplace_back(std::to_string(results.estimate(cell, "seconds.fit").count));
     for (std::size_t j = 0; j < names.size(); ++j) {
       const Estimate estimate = results.estimate(cell, names[j]);
-      row.emplace_back(report::format_estimate(estimate.mean, estimate.deviation), cell == best[j]);
+      row.push_back(contender_cell(report::format_estimate(estimate.mean, estimate.deviation),
+                                   std::ranges::binary_search(best[j], cell), std::ssize(best[j])));
     }
   }
   return table;
@@ -186,7 +194,9 @@ report::Page sweep_page(const SweepResults& results) {
     add_published_section(page, view);
     page.section("Results");
     page.table(
-        {"Summary", fmt::format("Mean ± standard deviation, with the best mean in bold. summary.csv has {}.",
+        {"Summary", fmt::format("Mean ± standard deviation, with a clear best in bold. Cells tie with the "
+                                "best mean if they equal it, or if the 95 % interval of their paired "
+                                "differences from it holds zero. summary.csv has {}.",
                                 view.design.cells() > kMostListedRows ? "the other cells" : "every result")},
         summary_table(results));
     add_choices(page, view);

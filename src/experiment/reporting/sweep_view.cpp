@@ -5,6 +5,7 @@
 
 #include "experiment/reporting/wording.hpp"
 #include "ilsvm/metrics.hpp"
+#include "report/text.hpp"
 
 namespace ilsvm {
 namespace {
@@ -54,6 +55,17 @@ Index SweepView::best_cell(const std::string& name) const {
     }
   }
   return best;
+}
+
+std::vector<Index> SweepView::leading_cells(const std::string& name) const {
+  const Index best = best_cell(name);
+  const auto shown = [&](Index cell) { return report::format_number(results.estimate(cell, name).mean); };
+  std::vector<Index> cells;
+  for (Index cell = 0; best >= 0 && cell < design.cells(); ++cell) {
+    if (shown(cell) == shown(best) || results.difference(cell, best, name).may_be_zero())
+      cells.push_back(cell);
+  }
+  return cells;
 }
 
 std::vector<Setting> SweepView::place(Index cell, const std::vector<Index>& which) const {

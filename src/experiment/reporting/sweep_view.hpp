@@ -22,6 +22,8 @@ struct SweepView {
   bool worth_showing(const std::string& name) const;
   /// The cell with the best mean, or -1 if none has the result.
   Index best_cell(const std::string& name) const;
+  /// That cell, and those that are shown as equal to it or whose paired runs do not tell them from it.
+  std::vector<Index> leading_cells(const std::string& name) const;
   /// The cell's values of the factors in `which`.
   std::vector<Setting> place(Index cell, const std::vector<Index>& which) const;
   const GridAxis& factor(Index number) const { return design.factors().axes[number]; }

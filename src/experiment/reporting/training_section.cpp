@@ -43,18 +43,23 @@ void add_selection(report::Page& page, const Selection& selection) {
   const std::string label = result_label(selection.metric);
   report::Table table{{"Settings", label}};
   report::RowPlot plot{.label = label, .series = {{"", {}, 0}}};
+  const Index leaders = 1 + std::ranges::count_if(selection.cells, &CellScore::tied);
   for (Index i = 0; i < std::ssize(selection.cells); ++i) {
     const CellScore& cell = selection.cells[i];
     plot.rows.push_back(describe_settings(cell.settings));
     plot.series[0].data.push_back({static_cast<double>(i), cell.mean, cell.deviation});
-    table.rows.push_back({{plot.rows.back(), i == selection.best},
-                          {report::format_estimate(cell.mean, cell.deviation), i == selection.best}});
+    table.rows.push_back({plot.rows.back() + (i == selection.best ? " (chosen)" : ""),
+                          contender_cell(report::format_estimate(cell.mean, cell.deviation),
+                                         i == selection.best || cell.tied, leaders)});
   }
   page.section("Selection");
   const report::Caption caption{
       "Cross-validation",
       fmt::format("Mean and standard deviation over {} folds of the training rows.", selection.folds)};
-  page.table({caption.title, caption.explanation + " The choice is in bold."}, table);
+  page.table({caption.title,
+              caption.explanation + (leaders > 1 ? " The folds do not tell the tied cells from the best mean."
+                                                 : " The best is in bold.")},
+             table);
   if (std::ssize(selection.cells) <= kMostPlottedCells) page.figure(caption, plot.draw());
 }
 

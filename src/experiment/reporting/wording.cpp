@@ -1,5 +1,7 @@
 #include "experiment/reporting/wording.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <map>
 
@@ -13,6 +15,7 @@ std::string in_words(std::string name) {
                                                          {"rmse", "RMSE"},
                                                          {"roc_auc", "ROC AUC"},
                                                          {"baseline", "constant's"},
+                                                         {"linear", "linear SVM's"},
                                                          {"hamming_loss", "Hamming loss"},
                                                          {"active_features", "features in use"},
                                                          {"objective.weights", "weight term"},
@@ -56,5 +59,11 @@ std::string output_noun(Problem problem) {
   if (problem == Problem::multiclass) return "class";
   return problem == Problem::multilabel ? "label" : "target";
 }
+
+report::TableCell contender_cell(const std::string& text, bool leads, Index leaders) {
+  return {leads && leaders > 1 ? "(tie) " + text : text, leads && leaders == 1};
+}
+
+std::string percent(double share) { return fmt::format("{:.{}f} %", 100 * share, share < 0.0095 ? 1 : 0); }
 
 }  // namespace ilsvm

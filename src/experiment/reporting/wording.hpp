@@ -6,6 +6,7 @@
 
 #include "ilsvm/config.hpp"
 #include "ilsvm/dataset.hpp"
+#include "report/table.hpp"
 
 namespace ilsvm {
 
@@ -20,4 +21,11 @@ std::string data_label(const DataOptions& data);
 
 /// "class", "label" or "target".
 std::string output_noun(Problem problem);
+
+/// A result among others that compete. The only leader is in bold, and one of several is marked as a tie.
+report::TableCell contender_cell(const std::string& text, bool leads, Index leaders);
+
+/// Such as "12 %", or "0.4 %" for less than one in a hundred.
+std::string percent(double share);
+
 }  // namespace ilsvm

@@ -26,4 +26,6 @@ double Estimate::margin() const {
   return quantile(boost::math::students_t(n - 1), 0.975) * deviation / std::sqrt(n);
 }
 
+bool Estimate::may_be_zero() const { return mean == 0 || std::abs(mean) <= margin(); }
+
 }  // namespace ilsvm

@@ -17,6 +17,8 @@ struct Estimate {
   static Estimate of(std::vector<double> values);
   /// Half the width of Student's 95 % confidence interval for the mean.
   double margin() const;
+  /// Of differences: whether noise could account for the mean, as far as the noise is known.
+  bool may_be_zero() const;
 };
 
 }  // namespace ilsvm

@@ -76,11 +76,14 @@ Estimate SweepResults::estimate(Index cell, const std::string& name) const {
 
 Estimate SweepResults::difference(Index cell, const std::string& name) const {
   const Index baseline = design().moved(cell, design().baseline());
-  if (baseline == cell) return {};
+  return baseline == cell ? Estimate{} : difference(cell, baseline, name);
+}
+
+Estimate SweepResults::difference(Index cell, Index other, const std::string& name) const {
   const Index repeats = design().repeats();
   std::vector<double> values(repeats);
   for (Index r = 0; r < repeats; ++r) {
-    values[r] = number(cell * repeats + r, name) - number(baseline * repeats + r, name);
+    values[r] = number(cell * repeats + r, name) - number(other * repeats + r, name);
   }
   return Estimate::of(values);
 }

@@ -35,6 +35,8 @@ struct SweepResults {
   Estimate estimate(Index cell, const std::string& name) const;
   /// The cell minus its baseline, over the seeds and splits that both have finished. Empty for a baseline.
   Estimate difference(Index cell, const std::string& name) const;
+  /// Likewise, minus any other cell.
+  Estimate difference(Index cell, Index other, const std::string& name) const;
   std::vector<Index> with_status(RunRecord::Status status) const;
 };
 

@@ -21,9 +21,10 @@ void draw_colour_bar(Frame& frame, const ColourScale& colours) {
   }
   frame.svg().image(bar, ramp, colours);
   frame.svg().outline(bar, {kGridLine});
+  const auto end_label = [](double end) { return fmt::format("{:.{}g}", end, std::abs(end) < 1000 ? 3 : 7); };
   const TextStyle style{TextStyle::Anchor::start, 10, kMutedInk};
-  frame.svg().text({bar.right() + 4, bar.top + 4}, fmt::format("{:.3g}", colours.most), style);
-  frame.svg().text({bar.right() + 4, bar.bottom() - 4}, fmt::format("{:.3g}", colours.least), style);
+  frame.svg().text({bar.right() + 4, bar.top + 4}, end_label(colours.most), style);
+  frame.svg().text({bar.right() + 4, bar.bottom() - 4}, end_label(colours.least), style);
 }
 
 std::string cell_number(const HeatMap& map, double value) {

@@ -18,14 +18,16 @@ struct Datum {
 };
 
 struct Series {
-  enum class Style { solid, dashed, points, hollow_points };
+  /// A curve is a line without markers, however few its points.
+  enum class Style { solid, dashed, points, hollow_points, curve, dashed_curve };
 
   std::string name;
   std::vector<Datum> data = {};
   Index colour = 0;
   Style style = Style::solid;
 
-  Marker marker() const { return {colour, style == Style::dashed || style == Style::hollow_points}; }
+  bool dashed() const { return style == Style::dashed || style == Style::dashed_curve; }
+  Marker marker() const { return {colour, dashed() || style == Style::hollow_points}; }
 };
 
 /// Values against places. Along a line of many points, the error bars merge into a band.
@@ -37,6 +39,7 @@ struct LinePlot {
   bool diagonal = false;  ///< marks y = x
   double width = kHalfWidth;
   double height = 230;
+  Extent covered = {};  ///< values to make room for, so that several plots share a scale
 
   /// Gives the vertical axis whole or logarithmic ticks if the values call for it.
   void choose_vertical_scale();
@@ -50,6 +53,7 @@ struct RowPlot {
   std::vector<Series> series = {};
   bool zero_line = false;
   bool bars = false;
+  Extent covered = {};  ///< as LinePlot's
 
   Svg draw() const;
 };

@@ -90,6 +90,12 @@ Scale::Scale(const Axis& axis, Extent extent, Index most_ticks) : log_(axis.kind
   const double step = round_step((end_ - start_) / static_cast<double>(most_ticks));
   ticks_ = log_ ? log_ticks(start_, end_, most_ticks)
                 : linear_ticks(start_, end_, axis.kind == Axis::Kind::whole ? std::max(step, 1.0) : step);
+  if (!axis.spell) return;
+  ticks_.clear();
+  for (const double share : {0.1, 0.5, 0.9}) {
+    const double value = std::lerp(start_, end_, share);
+    ticks_.push_back({value, axis.spell(value)});
+  }
 }
 
 double Scale::share(double value) const {

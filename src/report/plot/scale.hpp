@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ struct Axis {
   std::string label;
   Kind kind = Kind::linear;
   std::vector<std::string> categories = {};  ///< the names of 0, 1, ...
+  /// If set, it writes the ticks of a linear axis, such as one of dates.
+  std::function<std::string(double)> spell = {};
 };
 
 struct Tick {

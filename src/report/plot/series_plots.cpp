@@ -58,11 +58,12 @@ void draw_series(Frame& frame, const Series& series) {
   std::ranges::stable_sort(data, {}, &Datum::place);
   const Colour colour = series_colour(series.colour);
   const bool crowded = data.size() > kMostMarkersOnLine;
-  if (series.style == Series::Style::solid || series.style == Series::Style::dashed) {
+  const bool bare = series.style == Series::Style::curve || series.style == Series::Style::dashed_curve;
+  if (series.style != Series::Style::points && series.style != Series::Style::hollow_points) {
     std::vector<Point> points;
     for (const Datum& datum : data) points.push_back(frame.at(datum.place, datum.value));
-    frame.svg().path(points, {colour, 1.7, series.style == Series::Style::dashed});
-    if (crowded) return draw_band(frame, data, colour);
+    frame.svg().path(points, {colour, 1.7, series.dashed()});
+    if (crowded || bare) return draw_band(frame, data, colour);
   }
   const Marker marker = crowded ? Marker{series.colour, false, 2.8, 0.5} : series.marker();
   for (const auto& d : data) {
@@ -90,7 +91,7 @@ void LinePlot::choose_vertical_scale() {
 }
 
 Svg LinePlot::draw() const {
-  FrameLayout layout{.x = {x}, .y = {y}, .width = width, .height = height};
+  FrameLayout layout{.x = {x}, .y = {y, covered}, .width = width, .height = height};
   cover(series, layout.x, layout.y, layout.legend);
   if (zero_line) layout.y.extent.include(0);
   if (diagonal) {
@@ -109,7 +110,7 @@ Svg LinePlot::draw() const {
 Svg RowPlot::draw() const {
   const auto lanes = static_cast<double>(series.size());
   const double row_height = 14 + 8 * lanes;
-  FrameLayout layout{.x = {{label}},
+  FrameLayout layout{.x = {{label}, covered},
                      .y = {category_axis("", rows)},
                      .height = row_height * static_cast<double>(rows.size())};
   cover(series, layout.y, layout.x, layout.legend);
@@ -130,16 +131,15 @@ Svg RowPlot::draw() const {
     for (const Datum& d : finite_data(one)) {
       const double row = d.place + lane * 8 / row_height;
       const Point end = frame.at(d.value, row);
-      if (d.error > 0) {
-        draw_error_bar(frame.svg(), frame.at(d.value - d.error, row), frame.at(d.value + d.error, row),
-                       colour);
-      }
       if (bars) {
         frame.svg().rectangle({std::min(zero, end.x), end.y - 4, std::abs(end.x - zero), 8}, colour,
                               tip_of(d));
-      } else {
-        frame.svg().marker(end, one.marker(), tip_of(d));
       }
+      if (d.error > 0) {
+        draw_error_bar(frame.svg(), frame.at(d.value - d.error, row), frame.at(d.value + d.error, row),
+                       bars ? kInk : colour);
+      }
+      if (!bars) frame.svg().marker(end, one.marker(), tip_of(d));
     }
     ++lane;
   }

@@ -31,9 +31,11 @@ std::vector<double> round_dates(double days) {
 /// Such as "over 40".
 std::string bound_text(const Condition& condition) {
   const Variable& variable = *condition.variable;
-  if (variable.kind == Variable::Kind::date)
-    return (condition.negated ? "before " : "from ") +
-           date_text(variable.source, *condition.threshold - variable.source.origin);
+  if (variable.kind == Variable::Kind::date) {
+    std::string date = date_text(variable.source, *condition.threshold - variable.source.origin);
+    if (date.ends_with(" 00:00")) date.resize(date.find(' '));
+    return (condition.negated ? "before " : "from ") + date;
+  }
   return fmt::format("{} {:.14g}", condition.negated ? "at most" : "over", *condition.threshold);
 }
 

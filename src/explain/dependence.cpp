@@ -11,7 +11,7 @@ constexpr Index kMostQuantiles = 16;
 constexpr Index kMostLevels = 12;
 constexpr double kLeastGapShare = 0.01;
 
-/// A value, and rows from which to take it. A date's other parts come along, and so average out.
+/// A value, and rows from which to take it.
 struct Stop {
   float value = 0;
   std::vector<Index> donors = {};
@@ -45,13 +45,9 @@ std::vector<Stop> quantile_stops(const Variable& variable, std::span<const Index
   std::vector<Stop> stops;
   const Index count = std::min(std::ssize(rows), kMostQuantiles);
   for (Index q = 0; q < count; ++q) {
-    const auto begin = rows.begin() + q * std::ssize(rows) / count;
-    const auto end = rows.begin() + (q + 1) * std::ssize(rows) / count;
-    const Index middle = begin[(end - begin) / 2];
+    const Index middle = rows[(2 * q + 1) * std::ssize(rows) / (2 * count)];
     if (!stops.empty() && stops.back().value == variable.values[middle]) continue;
-    const bool is_date = variable.kind == Variable::Kind::date;
-    stops.push_back(
-        {variable.values[middle], is_date ? std::vector(begin, end) : std::vector{middle}, false});
+    stops.push_back({variable.values[middle], {middle}, false});
   }
   return stops;
 }
@@ -85,8 +81,11 @@ Dependence partial_dependence(const Model& model, const Sample& sample, const Va
     found.shares.push_back(stop.counted
                                ? static_cast<double>(stop.donors.size()) / static_cast<double>(sample.size())
                                : std::nan(""));
-    for (const Index row : rows)
+    for (const Index row : rows) {
       grafts.push_back({row, stop.donors[random.below(std::ssize(stop.donors))], {&variable.column, 1}});
+      // Each part of a date moves alone, or a trend would pass for a season. A gap takes them all.
+      if (!std::isnan(stop.value)) grafts.back().only = variable.inputs;
+    }
   }
   std::vector<std::vector<double>> each(grafts.size());
   respond(model, sample, grafts, [&](Index i, std::span<const double> response) {

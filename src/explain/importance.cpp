@@ -105,7 +105,8 @@ class Shuffler {
       std::array<double, kScreenedResponses> products{};
       double squares = 0;
       for (const std::int32_t p : one.pairs) {
-        const auto [row, donor, none] = pairs_[p];
+        const Index row = pairs_[p].row;
+        const Index donor = pairs_[p].donor;
         const double step = value_at(sample_.rows, row, input) - value_at(sample_.rows, donor, input);
         if (!std::isfinite(step)) continue;
         squares += step * step;

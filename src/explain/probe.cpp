@@ -21,7 +21,9 @@ Rows dense_grafts(const Columns& columns, const Rows& rows, std::span<const Graf
     const std::span<const float> donor = rows.row(grafts[i].donor).values;
     for (const Index column : grafts[i].columns) {
       const Range span = columns.span(column);
-      std::copy_n(donor.begin() + span.begin, span.size(), grafted.row(i).begin() + span.begin);
+      for (Index d = std::max(span.begin, grafts[i].only.begin); d < std::min(span.end, grafts[i].only.end);
+           ++d)
+        grafted(i, d) = donor[d];
     }
   }
   return Rows(std::move(grafted));
@@ -31,7 +33,9 @@ Rows sparse_grafts(const Columns& columns, const Rows& rows, std::span<const Gra
   SparseMatrix grafted{.cols = rows.cols()};
   for (const Graft& graft : grafts) {
     merge_rows(rows, graft.row, graft.donor, [&](Index input, float own, float donated) {
-      const float value = std::ranges::binary_search(graft.columns, columns.of_input(input)) ? donated : own;
+      const bool taken = input >= graft.only.begin && input < graft.only.end &&
+                         std::ranges::binary_search(graft.columns, columns.of_input(input));
+      const float value = taken ? donated : own;
       if (value == 0) return;
       grafted.columns.push_back(static_cast<std::int32_t>(input));
       grafted.values.push_back(value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "explain/columns.hpp"
@@ -32,7 +33,8 @@ Index probe_budget(const Model& model, const Sample& sample);
 struct Graft {
   Index row = 0;
   Index donor = 0;
-  std::span<const Index> columns;  ///< in increasing order
+  std::span<const Index> columns;                       ///< in increasing order
+  Range only = {0, std::numeric_limits<Index>::max()};  ///< inputs outside this stay as they are
 };
 
 /// Calls `visit` with the place and the response of each graft, from several threads.

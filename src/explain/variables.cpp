@@ -95,13 +95,17 @@ std::vector<Variable> read_variables(const Schema& schema, const Rows& rows, std
     if (!variable.levels.empty()) variable.kind = Variable::Kind::levels;
     if (variable.source.date) variable.kind = Variable::Kind::date;
     const Range span = all.span(column);
+    variable.inputs = {span.begin, variable.source.date ? span.begin + 1 : span.end};
     for (Index row = 0; row < rows.rows(); ++row)
       variable.values.push_back(variable.levels.empty() ? value_at(rows, row, span.begin)
                                                         : level_at(rows, row, span));
     if (variable.kind == Variable::Kind::number) make_levels_of_two_values(variable);
     variables.push_back(variable);
     if (!variable.source.date) continue;
-    for (const Cycle cycle : variable.source.date->cycles) variables.push_back(part_of_date(variable, cycle));
+    for (const Cycle cycle : variable.source.date->cycles) {
+      const Index next = variables.back().inputs.end;
+      variables.emplace_back(part_of_date(variable, cycle)).inputs = {next, next + 2};
+    }
   }
   return variables;
 }

@@ -13,6 +13,7 @@ struct Variable {
 
   Index column = 0;
   std::string name;
+  Range inputs = {};  ///< those that hold it
   Kind kind = Kind::number;
   Column source = {};                    ///< its origin, and how its dates are written
   std::vector<std::string> levels = {};  ///< the names of 0, 1, ...

@@ -123,7 +123,12 @@ class WordSearch {
     const std::vector<char> inside = within(others);
     Fitted best;
     for (const Fitted& candidate : candidates) {
-      Fitted own = best_on(*candidate.condition.variable, inside);
+      const Variable* variable = candidate.condition.variable;
+      // A second condition would only lengthen a list of levels.
+      if (variable->kind == Variable::Kind::levels &&
+          std::ranges::count(others, variable, &Condition::variable) > 0)
+        continue;
+      Fitted own = best_on(*variable, inside);
       if (own.fit > best.fit) best = std::move(own);
     }
     return best;

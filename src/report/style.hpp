@@ -27,9 +27,9 @@ p { margin: 0; }
 .notice { padding: 10px 16px; border-left: 4px solid #d55e00; border-radius: 4px; background: #fff3e8; }
 dl { display: flex; flex-wrap: wrap; gap: 10px; }
 dl div, figure, details { padding: 14px 18px; border: 1px solid #dde1e7; border-radius: 8px; background: #fff; }
-dl div { flex: 1 1 auto; padding: 12px 14px; white-space: nowrap; }
+dl div { display: flex; flex: 1 1 125px; flex-direction: column; min-width: min-content; padding: 12px 14px; }
 dt { font-size: 13px; }
-dd { margin: 0; font-size: 22px; font-weight: 600; font-variant-numeric: tabular-nums; }
+dd { margin: auto 0 0; white-space: nowrap; font-size: 22px; font-weight: 600; font-variant-numeric: tabular-nums; }
 figure { display: flex; flex-direction: column; gap: 8px; }
 figure.third { flex: 1 1 300px; }
 figure.half { flex: 1 1 440px; }

@@ -64,8 +64,8 @@ TEST_CASE("one row shows no importance") {
 
 TEST_CASE("partial dependence follows a number, the levels of a category and the days of the week") {
   const auto wave = [](double day) { return 10 * std::sin(2 * std::numbers::pi * day / 7); };
-  const Dataset data =
-      planted_table(2000, [&](const Person& one) { return linear_truth(one) + wave(one.day); });
+  const Dataset data = planted_table(
+      2000, [&](const Person& one) { return linear_truth(one) + wave(one.day) + one.day / 10; });
   const Model model = plain_linear_model(data);
   const Sample sample(data.rows, {}, 0);
   const std::vector<Variable> variables =
@@ -82,6 +82,10 @@ TEST_CASE("partial dependence follows a number, the levels of a category and the
   CHECK(at(1) - at(0) == Approx(45).epsilon(0.05));
   CHECK(variables[1].text(status.values.back()) == "rare");
   CHECK(dependence(2).shares.back() == Approx(0.2).margin(0.03));
+  const Dependence trend = dependence(3);
+  for (Index i = 1; i < 16; ++i)
+    CHECK(trend.means(i, 0) - trend.means(i - 1, 0) ==
+          Approx((trend.values[i] - trend.values[i - 1]) / 10).epsilon(0.1));
   REQUIRE(variables[4].name == "weekday of day");
   const Dependence weekday = dependence(4);
   CHECK(variables[4].text(weekday.values[6]) == "Sunday");

@@ -28,12 +28,15 @@ Options linear_options(const Options& own) {
   return options;
 }
 
-/// All the training rows, or as many as keep the fit quick.
+/// All the training rows, or as many as keep the fit quick. Throws InputError if too few would.
 Dataset affordable_rows(const Dataset& train, const Options& options, Index outputs) {
   constexpr Index kMostWork = 1 << 24;
   const Index axes = options.preprocess.axes.value_or(0);
   const Index width = axes > 0 ? axes : train.rows.stored_values() / train.rows.rows();
   const Index most = std::clamp<Index>(kMostWork / ((width + 16) * outputs), 1000, 50000);
+  if (std::min(most, train.rows.rows()) * (width + 16) * outputs > 8 * kMostWork)
+    throw InputError(
+        "with so many inputs and answers it would be slow; train with model.type=svm to compare");
   return train.rows.rows() <= most ? train : train.select(labelled_sample(train.targets, most, options.seed));
 }
 
@@ -126,8 +129,8 @@ std::optional<Contest> hold_contest(const RunResult& run) {
     return contest;
   try {
     contest.linear = fit_linear_baseline(run, contest, drawn);
-  } catch (const InputError&) {
-    // A value can be too large for a linear model alone, and the run's own report does not need the rival.
+  } catch (const InputError& error) {
+    contest.why_no_linear = error.what();  // the rest of the report does not need it
   }
   return contest;
 }

@@ -26,6 +26,7 @@ struct Contest {
   std::string name;  ///< such as "the test rows"
   Matrix<double> scores;
   std::optional<LinearBaseline> linear = {};  ///< none without test rows, or if the run's model is that
+  std::string why_no_linear = {};             ///< where one was due and could not be fitted
 };
 
 /// None for a run without targets.

@@ -46,7 +46,11 @@ std::string importances_csv(const Schema& schema, const Importances& importances
 void add_importance_bars(report::Page& page, const Model& model, const Importances& importances,
                          const std::string& explanation) {
   const explain::Columns columns(model.schema());
-  report::RowPlot plot{.label = "Mean change in the " + response_noun(model), .series = {{}}, .bars = true};
+  const Schema& schema = model.schema();
+  const std::string added =
+      schema.targets.size() > 1 ? ", all " + output_noun(schema.problem) + "s together" : "";
+  report::RowPlot plot{
+      .label = "Mean change in the " + response_noun(model) + added, .series = {{}}, .bars = true};
   for (const Index column : importances.leading(kMostColumnBars)) {
     plot.series[0].data.push_back({static_cast<double>(plot.rows.size()), importances.change[column],
                                    2 * importances.error[column], columns.name(column)});
@@ -110,7 +114,11 @@ report::Svg draw_number_effect(const Schema& schema, const Effect& effect, std::
   report::Extent places;
   for (const float value : values) places.include(origin + value);
   if (variable.kind == Variable::Kind::date) {
-    plot.x.spell = [&](double place) { return date_text(variable.source, place - origin); };
+    plot.x.spell = [&](double place) {
+      const std::string text = date_text(variable.source, place - origin);
+      return places.most - places.least > 30 ? text.substr(0, text.find(' '))
+                                             : text;  // without the time of day
+    };
   } else if (places.spans_decades() && origin + values[values.size() / 2] < places.most / 8) {
     plot.x.kind = report::Axis::Kind::log;
   } else if (std::ranges::none_of(values, [](float value) { return value > std::floor(value); })) {

@@ -31,6 +31,7 @@ std::string baseline_words(const RunResult& run, const Contest& contest) {
   std::string text = "Training rows are scored as new rows are, without their labels.";
   if (run.metrics.find("baseline") != nullptr)
     text += " The constant answer is the best one for the training rows, scored on the test rows.";
+  if (!contest.why_no_linear.empty()) text += " There is no linear baseline: " + contest.why_no_linear + ".";
   if (!contest.linear) return text;
   const Index rows = contest.linear->rows;
   return text +

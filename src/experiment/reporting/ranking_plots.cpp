@@ -68,7 +68,9 @@ void add_ranking_plots(report::Page& page, const RunResult& run, const Contest& 
   const auto add = [&](const std::string& name, const Matrix<double>& scores, Index output, Style style) {
     const explain::RankingCurves curves = explain::ranking_curves(contest.data.targets, scores, output);
     if (curves.roc.empty()) return;
-    const Index colour = std::ssize(roc.series);
+    // As in the effects, a class has a colour of its own if there are enough.
+    const bool own_colour = outputs.size() > 1 && scores.cols() <= std::ssize(report::kSeriesColours);
+    const Index colour = own_colour ? output : std::ssize(roc.series);
     roc.series.push_back(curve_series(name, curves.roc, colour, style));
     auto& data =
         precision.series.emplace_back(curve_series(name, curves.precision_recall, colour, style)).data;
@@ -81,11 +83,11 @@ void add_ranking_plots(report::Page& page, const RunResult& run, const Contest& 
   if (single && contest.linear)
     add(model_label(ModelType::svm), contest.linear->scores, outputs[0], Style::dashed_curve);
   if (!roc.series.empty()) {
-    const std::string subject = single ? output_name(schema, outputs[0])
-                                : some_left_out
-                                    ? report::format_count(kMostCurves, output_noun(schema.problem)) +
-                                          ", spread from the best ranked to the worst"
-                                    : "each " + output_noun(schema.problem);
+    const std::string subject =
+        single ? fmt::format("the {} {}", output_noun(schema.problem), output_name(schema, outputs[0]))
+        : some_left_out ? report::format_count(kMostCurves, output_noun(schema.problem)) +
+                              ", spread from the best ranked to the worst"
+                        : "each " + output_noun(schema.problem);
     const std::string explanation = fmt::format("For {}, on {}.", subject, contest.name);
     page.figure({"ROC curve", explanation + " The diagonal is chance."}, roc.draw());
     page.figure({"Precision and recall", explanation}, precision.draw());

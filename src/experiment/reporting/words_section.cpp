@@ -15,6 +15,7 @@ namespace {
 constexpr Index kDescribedFeatures = 32;
 constexpr std::size_t kMostDescriptions = 12;
 constexpr Index kDescribingColumns = 64;
+constexpr std::size_t kMostExamples = 20;
 constexpr Index kListedRows = 4;
 
 /// Where the answer goes as a feature rises or, with a sign of -1, falls.
@@ -94,7 +95,7 @@ void add_example_table(report::Page& page, const RunResult& run, const FeatureSa
       std::ranges::any_of(words, [](const explain::Words& one) { return !one.alone.empty(); });
   report::Table table{{"Feature", "Top rows", "Goes with", "Usage"}, {}, 3};
   if (!worded) table.header.erase(table.header.begin() + --table.text_columns);
-  for (std::size_t i = 0; i < words.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(words.size(), kMostExamples); ++i) {
     const Index k = sample.by_influence[i];
     std::vector<std::string> examples;
     for (const Index row : top_rows(sample, k, kListedRows)) {

@@ -41,7 +41,7 @@ struct Line {
 /// For each of the preprocessed inputs, the input that has its name, or -1.
 std::vector<Index> namesakes(const Model& model, const std::vector<std::string>& names) {
   std::vector<Index> found(names.size(), -1);
-  if (model.options().preprocess.axes.value_or(0) > 0) return found;
+
   const Schema& schema = model.schema();
   std::map<std::string, Index> inputs;
   if (!schema.columns.empty()) {
@@ -74,7 +74,8 @@ std::vector<Coefficient> linear_coefficients(const Model& model, const Sample& s
   const std::vector<Index> inputs = greatest(squares, kMostWeighed);
   const std::vector<std::string> all_names = model.preprocessed_names();
   std::vector<std::string> names;
-  for (const Index d : inputs) names.push_back(all_names[d]);
+  const bool on_axes = model.options().preprocess.axes.value_or(0) > 0;
+  for (const Index d : inputs) names.push_back((on_axes ? "principal axis " : "") + all_names[d]);
   const std::vector<Index> sources = namesakes(model, names);
 
   std::vector<Line> spreads(inputs.size());

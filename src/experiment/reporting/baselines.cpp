@@ -13,9 +13,10 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kJackknifeParts = 10;
+constexpr Index kManyClasses = 32;
 
 /// The defaults, but for the settings that say what the inputs and a good answer are.
-Options linear_options(const Options& own) {
+Options linear_options(const Options& own, Index classes) {
   Options options{.seed = own.seed};
   options.preprocess.power = own.preprocess.power;
   options.preprocess.mask_wild = own.preprocess.mask_wild;
@@ -25,6 +26,8 @@ Options linear_options(const Options& own) {
   options.model.costs = own.model.costs;
   options.model.thresholds = own.model.thresholds;
   options.model.probabilities = own.model.probabilities;
+  // Trying every form would cost several times as much.
+  if (classes > kManyClasses) options.model.multiclass = Multiclass::crammer_singer;
   return options;
 }
 
@@ -100,7 +103,7 @@ std::map<std::string, Verdict> verdicts_on(const RunResult& run, const Contest& 
 
 LinearBaseline fit_linear_baseline(const RunResult& run, const Contest& contest,
                                    std::span<const Index> drawn) {
-  const Options options = linear_options(run.fit.model.options());
+  const Options options = linear_options(run.fit.model.options(), run.data.train.targets.classes);
   const Dataset train = affordable_rows(run.data.train, options, contest.scores.cols());
   const Dataset& test = *run.data.test;
   const Model model = fit(train, options).model;

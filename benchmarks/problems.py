@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn import datasets
 from sklearn.model_selection import train_test_split
@@ -90,3 +91,18 @@ def small_problems() -> Iterator[tuple[str, Problem, float]]:
     rare = datasets.make_classification(4000, 20, n_informative=6, weights=[0.92], random_state=0)
     yield "imbalanced", rare, 1000
     yield "mixtures", clustered_classes(4000, 100, 5), 2000
+
+
+def mixed_table(rows: int) -> pd.DataFrame:
+    """24 numbers, some skewed or with gaps, and 6 categories. The class follows thresholds and products."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, 24)).astype(np.float32)
+    score = 2 * ((x[:, 0] > 0.5) & (x[:, 1] < 0)) + x[:, 2] * x[:, 3] + np.sin(3 * x[:, 4]) + x[:, 5:12].mean(1)
+    x[:, ::4] = np.exp(x[:, ::4])
+    x[:, 1::8][random.random((rows, 3)) < 0.1] = np.nan
+    table = pd.DataFrame(x).add_prefix("x")
+    for levels in (2, 3, 5, 8, 12, 40):
+        codes = random.integers(levels, size=rows)
+        score += 0.4 * random.normal(size=levels)[codes]
+        table[f"c{levels}"] = pd.Categorical.from_codes(codes, [f"level{i}" for i in range(levels)])
+    return table.assign(target=np.where(score + 0.5 * random.logistic(size=rows) > 0.5, "yes", "no"))

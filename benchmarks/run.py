@@ -25,6 +25,7 @@ CASES = {
         scale_cases.sparse,
         scale_cases.shapes,
         scale_cases.tall,
+        scale_cases.tall_table,
         scale_cases.reading,
         machine_cases.interfaces,
         machine_cases.threads,

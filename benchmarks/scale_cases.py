@@ -50,7 +50,7 @@ def linear_svm(scratch: Path) -> Iterator[Row]:
 def sparse(scratch: Path) -> Iterator[Row]:
     for name in ("words", "topics"):
         path, data = sparse_files(scratch, name)
-        for model, loss in (("ilsvm", "hinge"), ("mt-ilsvm", "hinge"), ("ilsvm", "squared-hinge")):
+        for model, loss in (("ilsvm", "squared-hinge"), ("ilsvm", "hinge"), ("mt-ilsvm", "hinge")):
             ours = train(*data, f"model.type={model}", f"model.loss={loss}")
             rival = peer("linear-at", path, 1, loss.replace("-", "_"))
             yield Row(f"{name}, 100,000 x 100,000, {model}, {loss}", ours, "LIBLINEAR, C = 1", rival)
@@ -81,6 +81,12 @@ def tall(scratch: Path) -> Iterator[Row]:
         fixed = ("model.truncation=768", "inference.iterations=8", "amortized.batch=512")
         epochs.append(timing(cpp_fit(f"data.train={path}", *fixed), "iteration"))
     yield Row("an epoch of 100,000 rows, 768 features", epochs[0], "one of 1,000,000 rows", epochs[1])
+
+
+def tall_table(scratch: Path) -> Iterator[Row]:
+    path = scratch / "table.csv"
+    problems.mixed_table(1_250_000).to_csv(path, index=False, float_format="%.5g")
+    yield Row("a table of 1,000,000 x 30", train(f"data.train={path}", "data.target=target"))
 
 
 def loading(*settings: str) -> Result:

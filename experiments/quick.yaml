@@ -10,6 +10,7 @@ model:
   truncation: 128
   multiclass: crammer-singer
   append_inputs: false
+  probabilities: false   # so that no rows are held out
 inference:
   iterations: 2
 amortized:               # with all of these set, no trials are run

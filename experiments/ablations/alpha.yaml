@@ -10,6 +10,8 @@ preprocess:
 model:
   prune: false           # exactly model.truncation features
   type: ilsvm
+  members: 1             # one posterior, fitted to every row
+  probabilities: false
   truncation: 100
 
 sweep:

@@ -9,6 +9,8 @@ preprocess:
 
 model:
   type: ilsvm
+  members: 1             # one posterior, fitted to every row
+  probabilities: false
   truncation: 256
 
 sweep:

@@ -6,6 +6,8 @@ data:
 
 model:
   type: ilsvm
+  members: 1             # one posterior, fitted to every row
+  probabilities: false
 
 sweep:
   seeds: 3

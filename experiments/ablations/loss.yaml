@@ -3,6 +3,10 @@
 data:
   name: scene
 
+model:
+  members: 1             # one posterior, fitted to every row
+  probabilities: false
+
 sweep:
   seeds: 3
   variants:

@@ -56,7 +56,7 @@ struct ModelOptions {
   ClassWeights class_weights;
   CostMatrix costs;
   std::optional<Thresholds> thresholds;
-  bool probabilities = false;
+  std::optional<bool> probabilities;
   std::optional<bool> prune;
   std::string prior = "ibp";
   std::optional<std::string> likelihood;

@@ -29,10 +29,11 @@ def _documented(kind: Class) -> Class:
 
 
 def _has_probabilities(classifier: "ILSVMClassifier") -> bool:
-    fitted = hasattr(classifier, "options_")
-    if classifier.probability or (fitted and classifier.options_["model.probabilities"]):
-        return True
-    if classifier.options and to_options(classifier).values()["model.probabilities"]:
+    """Before a fit, `auto` counts as true for the model and method whose fit would make it so."""
+    values = getattr(classifier, "options_", None) or to_options(classifier).values()
+    wanted = values["model.probabilities"]
+    amortized = values["model.type"] == "ilsvm" and values["inference.method"] != "mean-field"
+    if classifier.probability or wanted is True or (wanted is not False and amortized):
         return True
     raise AttributeError("predict_proba needs a fit with probability=True")
 

@@ -19,8 +19,14 @@ def test_classes_keep_their_type_and_order_through_a_pickle(clouds, labels):
     assert np.mean(model.classes_[model.predict_proba(X).argmax(axis=1)] == y) > 0.95
 
 
-def test_probabilities_are_opt_in(clouds):
-    assert not hasattr(ilsvm.ILSVMClassifier().fit(*clouds), "predict_proba")
+def test_probabilities_come_with_the_default_model_and_agree_with_its_answers(clouds):
+    model = ilsvm.ILSVMClassifier().fit(*clouds)
+    likeliest = model.classes_[model.predict_proba(clouds[0]).argmax(axis=1)]
+    np.testing.assert_array_equal(likeliest, model.predict(clouds[0]))
+    for parameters in ({}, {"probability": False}, {"model_type": "svm"}, {"method": "mean-field"}):
+        model = ilsvm.ILSVMClassifier(**parameters)
+        assert hasattr(model, "predict_proba") == (not parameters)
+        assert hasattr(model.fit(*clouds), "predict_proba") == (not parameters)
     assert hasattr(ilsvm.ILSVMClassifier(options={"model": {"probabilities": True}}), "predict_proba")
 
 

@@ -55,7 +55,7 @@ const Registration kPredict({
     .summary = "Print a model's answers for a data file, as CSV",
     .parameters = model_and_data_parameters(
         {{"--scores", "Add the score of each class, label or target", Parameter::Count::flag},
-         {"--probabilities", "Add calibrated probabilities; train with model.probabilities=true",
+         {"--probabilities", "Add calibrated probabilities, which need model.probabilities",
           Parameter::Count::flag},
          {"--verbatim", "Write labels exactly as they are, for a program and not for a spreadsheet",
           Parameter::Count::flag}}),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ class ExtraInputs {
               const std::vector<Tail>& tails, Association& answers);
 
   Index size() const { return std::ssize(extras_); }
+  /// The input whose gaps this one marks, unless it is a logarithm.
+  std::optional<Index> gaps_of(Index extra) const {
+    return extras_[extra].width == 0 ? std::optional<Index>(extras_[extra].column) : std::nullopt;
+  }
   /// The rows themselves if there are no extra inputs, else a wider copy.
   Rows append_to(const Rows& rows) const;
   /// Adds their names to those of the given inputs.

@@ -70,7 +70,22 @@ Inputs::Inputs(Rows raw) : raw_(std::move(raw)), centre_(raw_.cols(), 0), scale_
 Inputs::Inputs(Rows raw, std::vector<float> centre, std::vector<float> scale)
     : raw_(std::move(raw)), centre_(std::move(centre)), scale_(std::move(scale)) {}
 
-Inputs Inputs::select(std::span<const Index> rows) const { return {raw_.select(rows), centre_, scale_}; }
+std::vector<Range> Inputs::columns() const {
+  if (columns_) return *columns_;
+  std::vector<Range> singles;
+  for (Index d = 0; d < cols(); ++d) singles.push_back({d, d + 1});
+  return singles;
+}
+
+void Inputs::set_columns(std::vector<Range> columns) {
+  columns_ = std::make_shared<const std::vector<Range>>(std::move(columns));
+}
+
+Inputs Inputs::select(std::span<const Index> rows) const {
+  Inputs selected(raw_.select(rows), centre_, scale_);
+  selected.columns_ = columns_;
+  return selected;
+}
 
 Inputs Inputs::select(Range rows) const {
   std::vector<Index> numbers(rows.size());

@@ -22,6 +22,10 @@ class Inputs {
   const Rows& raw() const { return raw_; }
   std::span<const float> centre() const { return centre_; }
   std::span<const float> scale() const { return scale_; }
+  /// The inputs of each of a table's columns: one number, or the indicators of a category. Inputs that only
+  /// restate another are in none. Unless set, each input is a column.
+  std::vector<Range> columns() const;
+  void set_columns(std::vector<Range> columns);
   Inputs select(std::span<const Index> rows) const;
   Inputs select(Range rows) const;
 
@@ -52,6 +56,7 @@ class Inputs {
   Rows raw_;
   std::vector<float> centre_;
   std::vector<float> scale_;
+  std::shared_ptr<const std::vector<Range>> columns_;
 };
 
 }  // namespace ilsvm

@@ -23,9 +23,21 @@ double total_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
+/// The sines and cosines of dates. An unusual hour or weekday is no error.
+std::vector<Index> cycle_inputs(const Schema& schema) {
+  std::vector<Index> inputs;
+  Index first = 0;
+  for (const Column& column : schema.columns) {
+    for (Index j = 1; column.date && j < column.width(); ++j) inputs.push_back(first + j);
+    first += column.width();
+  }
+  return inputs;
+}
+
 }  // namespace
 
-Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, PreprocessOptions& settings) {
+Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, PreprocessOptions& settings,
+                               const Schema& schema) {
   Preprocessor fitted;
   fitted.inputs_ = training.cols();
   fitted.power_ = settings.power;
@@ -36,6 +48,10 @@ Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, Pre
   settings.mask_wild = masks_wild(settings);
   settings.expand = expands(settings);
   Tails tails = find_tails(rows, columns);
+  std::erase_if(tails.wild, [&, cycles = cycle_inputs(schema)](Cell cell) {
+    return std::ranges::binary_search(cycles,
+                                      fitted.columns_.empty() ? cell.column : fitted.columns_[cell.column]);
+  });
   const bool supervised = targets.problem != Problem::unsupervised;
   const bool has_gaps = std::ranges::any_of(columns, &ColumnStatistics::missing);
   Association answers(has_gaps || !tails.wild.empty() ? targets : Targets());
@@ -139,6 +155,30 @@ std::vector<std::string> Preprocessor::output_names(const Schema& schema) const 
   return names;
 }
 
+std::vector<Range> Preprocessor::output_columns(const Schema& schema) const {
+  const auto output = [&](Index input) {
+    return columns_.empty() ? input : std::ranges::lower_bound(columns_, input) - columns_.begin();
+  };
+  std::vector<Range> found;
+  std::vector<bool> is_level(given());
+  const std::vector<Range> spans = column_spans(schema);
+  for (std::size_t c = 0; c < spans.size(); ++c) {
+    const Range own{output(spans[c].begin), output(spans[c].end)};
+    if (c < schema.columns.size() && !schema.columns[c].categories.empty() && own.size() > 1) {
+      found.push_back(own);
+      std::fill_n(is_level.begin() + own.begin, own.size(), true);
+      continue;
+    }
+    for (Index d = own.begin; d < own.end; ++d) found.push_back({d, d + 1});
+  }
+  // A curve can take any logarithm's shape, and a category has a place for its gaps.
+  for (Index e = 0; e < extras_.size(); ++e) {
+    if (const auto gaps = extras_.gaps_of(e); gaps && !is_level[*gaps])
+      found.push_back({given() + e, given() + e + 1});
+  }
+  return found;
+}
+
 bool Preprocessor::sees_variation() const {
   return std::ranges::any_of(scale_, [](float scale) { return scale != 0; });
 }
@@ -233,7 +273,7 @@ Index automatic_axes(const Inputs& scaled, Index seed) {
   const Inputs sample = scaled.select(Random(seed, "axes probe").sample(scaled.rows(), 2048));
   const double total = total_of(sample.squared_norms()) / static_cast<double>(sample.rows());
   for (const Index count : {128, 256}) {
-    if (2 * count > scaled.cols()) break;
+    if (2 * count > std::ssize(scaled.columns())) break;
     const PrincipalAxes found = principal_axes(sample, count, seed, {.power_steps = 1});
     if (total_of(found.variances) >= kVarianceKept * total) return count;
   }

@@ -27,7 +27,8 @@ struct Preprocessed;
 class Preprocessor {
  public:
   /// Fills in the `auto` settings but `axes`, and adds no projection.
-  static Preprocessed fit(const Rows& training, const Targets& targets, PreprocessOptions& settings);
+  static Preprocessed fit(const Rows& training, const Targets& targets, PreprocessOptions& settings,
+                          const Schema& schema = {});
   /// Adds a projection on the leading principal axes of the training rows, at mean variance 1 unless
   /// `keep_units`. The rows' rank may allow fewer than `count`. Takes and returns the training rows
   /// as apply() gives them before and after.
@@ -36,6 +37,8 @@ class Preprocessor {
   Index inputs() const { return inputs_; }
   Index outputs() const { return projects() ? axes_.cols() : std::ssize(scale_); }
   std::vector<std::string> output_names(const Schema& schema) const;
+  /// For Inputs::columns(), before any projection.
+  std::vector<Range> output_columns(const Schema& schema) const;
   bool sees_variation() const;
   bool adds_inputs() const { return extras_.size() > 0; }
 

@@ -44,6 +44,19 @@ void apply_curve(std::span<const double> curve, std::span<const double> scores, 
   for (double& value : out) value /= sum;
 }
 
+/// The inverse of g. Scores that tell nothing have a flat g, so it is limited to a shift that swamps them.
+double deficit_at(std::span<const double> curve, double height) {
+  constexpr double kMostUnits = 20;
+  double deficit = 0;
+  for (Index j = 0; j < kPieces; ++j) {
+    const double length =
+        std::min((j + 1 < kPieces ? kKnots[j + 1] : kMostUnits) - kKnots[j], height / curve[kFirstSlope + j]);
+    deficit += length;
+    height = std::max(height - length * curve[kFirstSlope + j], 0.0);
+  }
+  return deficit * curve[0];
+}
+
 /// Rows of scores with their true classes.
 struct Choices {
   Matrix<double> scores;
@@ -55,7 +68,8 @@ struct Choices {
 /// keep few or separable rows from giving certainty, and make g straight unless the rows say otherwise.
 class CurveFit {
  public:
-  explicit CurveFit(const Choices& data) : data_(data), size_(kFirstOffset + data.scores.cols()) {}
+  CurveFit(const Choices& data, bool with_offsets)
+      : data_(data), with_offsets_(with_offsets), size_(kFirstOffset + data.scores.cols()) {}
 
   std::vector<double> run() const {
     constexpr int kMostSteps = 50;
@@ -66,9 +80,19 @@ class CurveFit {
     for (int step = 0; step < kMostSteps; ++step) {
       const double before = value;
       value = search(curve, newton_step(curve), value);
-      if (before - value <= 1e-8 * before) break;
+      if (before - value <= 1e-6 * before) break;
     }
     return curve;
+  }
+
+  double objective(std::span<const double> curve) const {
+    double sum = std::inner_product(curve.begin(), curve.end(), prior_gradient(curve).begin(), 0.0) / 2;
+    std::vector<double> p(data_.scores.cols());
+    for (Index i = 0; i < data_.scores.rows(); ++i) {
+      apply_curve(curve, data_.scores.row(i), p);
+      sum -= data_.weights[i] * std::log(std::max(p[data_.truth[i]], 1e-300));
+    }
+    return sum;
   }
 
  private:
@@ -97,16 +121,6 @@ class CurveFit {
     return gradient;
   }
 
-  double objective(std::span<const double> curve) const {
-    double sum = std::inner_product(curve.begin(), curve.end(), prior_gradient(curve).begin(), 0.0) / 2;
-    std::vector<double> p(data_.scores.cols());
-    for (Index i = 0; i < data_.scores.rows(); ++i) {
-      apply_curve(curve, data_.scores.row(i), p);
-      sum -= data_.weights[i] * std::log(std::max(p[data_.truth[i]], 1e-300));
-    }
-    return sum;
-  }
-
   /// The gradient is E_p[x] - x_truth and the Hessian Cov_p[x], with x_c the derivatives of class c's logit.
   void add_row(Index i, std::span<const double> curve, std::span<double> gradient,
                Matrix<double>& hessian) const {
@@ -130,8 +144,12 @@ class CurveFit {
           hessian(kFirstSlope + j, kFirstSlope + k) += weight * p * lengths[j] * lengths[k];
       }
     }
+    // Leaving unlikely classes out of this product overstates the curvature a little, and keeps many cheap.
+    std::vector<Index> likely;
     for (Index j = kFirstSlope; j < size_; ++j) {
-      for (Index k = kFirstSlope; k <= j; ++k) hessian(j, k) -= weight * mean[j] * mean[k];
+      if (j >= kFirstOffset && mean[j] < 2e-3) continue;
+      likely.push_back(j);
+      for (const Index k : likely) hessian(j, k) -= weight * mean[j] * mean[k];
     }
   }
 
@@ -147,12 +165,13 @@ class CurveFit {
     }
     for (Index i = 0; i < data_.scores.rows(); ++i) add_row(i, curve, gradient.flat(), hessian);
     const auto held = [&](Index j) {
-      return j == 0 || (j < kFirstOffset && curve[j] <= kLeastSlope && gradient(j, 0) >= 0);
+      return j == 0 || (j < kFirstOffset ? curve[j] <= kLeastSlope && gradient(j, 0) >= 0 : !with_offsets_);
     };
     for (Index j = 0; j < size_; ++j) {
       for (Index k = 0; k < j; ++k) hessian(k, j) = hessian(j, k) = held(j) || held(k) ? 0 : hessian(j, k);
     }
     hessian(0, 0) = 1;
+    if (!with_offsets_) std::ranges::fill(gradient.flat().subspan(kFirstOffset), 0.0);
     return solve_positive_definite(hessian, gradient);
   }
 
@@ -173,6 +192,7 @@ class CurveFit {
   }
 
   const Choices& data_;
+  bool with_offsets_;
   Index size_;
 };
 
@@ -196,7 +216,7 @@ Choices choices_for(const Targets& truth, const Matrix<double>& scores, std::vec
 
 }  // namespace
 
-Calibration Calibration::fit(const Targets& truth, const Matrix<double>& scores) {
+Calibration Calibration::fit(const Targets& truth, const Matrix<double>& scores, bool with_offsets) {
   const bool has_classes = truth.problem == Problem::multiclass;
   if (!has_classes && truth.problem != Problem::multilabel) {
     throw InputError("model.probabilities needs classes or labels");
@@ -207,7 +227,7 @@ Calibration Calibration::fit(const Targets& truth, const Matrix<double>& scores)
   calibration.curves_ = {truth.values.cols(), kFirstOffset + (has_classes ? scores.cols() : 2)};
   parallel_for(truth.values.cols(), [&](Index column) {
     const Choices choices = choices_for(truth, scores, rows, column);
-    std::ranges::copy(CurveFit(choices).run(), calibration.curves_.row(column).begin());
+    std::ranges::copy(CurveFit(choices, with_offsets).run(), calibration.curves_.row(column).begin());
   });
   return calibration;
 }
@@ -218,6 +238,28 @@ Calibration Calibration::load(const State& state, Problem problem, Index columns
   calibration.curves_ = problem == Problem::multiclass ? state.doubles("curves", 1, kFirstOffset + columns)
                                                        : state.doubles("curves", columns, kFirstOffset + 2);
   return calibration;
+}
+
+std::vector<double> likeliest_offsets(const Targets& truth, const Matrix<double>& scores) {
+  constexpr double kLeastGain = 1;  // in log likelihood, for each free offset: Akaike's criterion
+  const std::vector<Index> rows = scored_rows(truth, scores);
+  std::vector<double> shifts(scores.cols());
+  parallel_for(truth.values.cols(), [&](Index column) {
+    const Choices choices = choices_for(truth, scores, rows, column);
+    const CurveFit free(choices, true);
+    const std::vector<double> curve = free.run();
+    const double gain = free.objective(CurveFit(choices, false).run()) - free.objective(curve);
+    if (gain < kLeastGain * static_cast<double>(choices.scores.cols() - 1)) return;
+    const auto offsets = std::span(curve).subspan(kFirstOffset);
+    std::vector<double> own;
+    for (const double offset : offsets) own.push_back(-deficit_at(curve, std::ranges::max(offsets) - offset));
+    if (truth.problem == Problem::multiclass) {
+      shifts = own;
+    } else {
+      shifts[column] = own[1] - own[0];
+    }
+  });
+  return shifts;
 }
 
 Matrix<double> Calibration::apply(const Matrix<double>& scores) const {

@@ -10,8 +10,9 @@ namespace ilsvm {
 /// A label is a choice between two classes, with scores 0 and its own.
 class Calibration {
  public:
-  /// From scores of rows that the model was not trained on. Rows whose scores are NaN are left out.
-  static Calibration fit(const Targets& truth, const Matrix<double>& scores);
+  /// From scores of rows that the model was not trained on. Rows whose scores are NaN are left out. Without
+  /// offsets, the highest score is always the likeliest class's.
+  static Calibration fit(const Targets& truth, const Matrix<double>& scores, bool with_offsets = true);
   /// `columns` is the number of scores in a row.
   static Calibration load(const State& state, Problem problem, Index columns);
 
@@ -22,5 +23,9 @@ class Calibration {
   Problem problem_ = Problem::multiclass;
   Matrix<double> curves_;  ///< one row for the classes, or one for each label
 };
+
+/// What to add to each column of such scores so that they need no offsets: exactly so at the boundary of two
+/// classes. It is 0 unless the rows clearly ask for offsets, since their noise would cost accuracy.
+std::vector<double> likeliest_offsets(const Targets& truth, const Matrix<double>& scores);
 
 }  // namespace ilsvm

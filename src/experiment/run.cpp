@@ -135,8 +135,8 @@ Value assess_run(RunResult& result, FarRows& far_test_rows, MessageLog& warnings
 void compare_with_constant(RunResult& result, MessageLog& warnings) {
   const RunData& data = result.data;
   if (!data.test || result.judged.overall.empty()) return;
-  const std::vector<Metric> constant =
-      evaluate_constant(data.train.targets, data.test->targets, result.config.options.model.probabilities);
+  const std::vector<Metric> constant = evaluate_constant(data.train.targets, data.test->targets,
+                                                         result.config.options.model.probabilities == true);
   result.metrics.set("baseline", to_value(constant));
   const Metric& leading = result.judged.overall.front();
   constexpr double kRounding = 1e-9;

@@ -62,12 +62,15 @@ Matrix<float> finite_features(const Model& model, const Rows& rows, Index rows_b
 
 Metrics assess(const Model& model, const Targets& truth, const Matrix<double>& scores) {
   Metrics metrics = evaluate(truth, model.decide(scores));
-  add_ranking_metrics(truth, scores, metrics);
-  if (model.options().model.probabilities && truth.problem != Problem::regression) {
-    for (Metric& metric : evaluate_probabilities(truth, model.probabilities(scores))) {
-      metrics.overall.push_back(std::move(metric));
-    }
+  if (model.options().model.probabilities != true) {
+    add_ranking_metrics(truth, scores, metrics);
+    return metrics;
   }
+  // Among three classes or more, a score means little beside those of other rows.
+  const Matrix<double> probabilities = model.probabilities(scores);
+  add_ranking_metrics(truth, truth.classes > 2 ? probabilities : scores, metrics);
+  for (Metric& metric : evaluate_probabilities(truth, probabilities))
+    metrics.overall.push_back(std::move(metric));
   return metrics;
 }
 

@@ -72,7 +72,7 @@ std::string selection_metric(const Config& config, const Targets& targets) {
   if (targets.problem == Problem::unsupervised) throw InputError("select needs targets to score its folds");
   std::vector<std::string> known = metric_names(targets.problem, !targets.task.empty());
   if (targets.problem != Problem::regression) known.insert(known.end(), {"roc_auc", "average_precision"});
-  if (config.options.model.probabilities && targets.problem != Problem::regression) {
+  if (config.options.model.probabilities != false && targets.problem != Problem::regression) {
     known.insert(known.end(), {"calibration_error", "log_loss"});
   }
   const std::string metric = config.select.metric.value_or(known.front());
@@ -96,8 +96,9 @@ std::vector<Split> scorable_folds(const Config& config, const Targets& targets) 
   return splits;
 }
 
-double fold_score(const Options& options, const Dataset& data, const Split& split, const std::string& metric,
+double fold_score(Options options, const Dataset& data, const Split& split, const std::string& metric,
                   const Monitor& monitor) {
+  if (metric == "log_loss" || metric == "calibration_error") options.model.probabilities = true;
   const Dataset held_out = data.select(split.held_out);
   const Model model = fit_before_test(data.select(split.kept), &held_out, options, monitor).model;
   const auto score =

@@ -64,7 +64,7 @@ Sample::Sample(const Rows& all, std::span<const std::int32_t> all_tasks, Index s
   for (Index i = 0; i < size() && !all_tasks.empty(); ++i) task.push_back(all_tasks[chosen[i]]);
 }
 
-bool has_probabilities(const Model& model) { return model.options().model.probabilities; }
+bool has_probabilities(const Model& model) { return model.options().model.probabilities == true; }
 
 Matrix<double> responses(const Model& model, const Rows& rows, std::span<const std::int32_t> task) {
   if (model.schema().problem == Problem::unsupervised) {

@@ -8,8 +8,8 @@ namespace ilsvm {
 /// A method for some model types: how it chooses its settings, fits and loads.
 ///
 /// So that an ablation changes one thing, defaults() and tune() see none of the user's numbers. They are
-/// given the model type, the method, the loss and the seed, and model.multiclass and model.append_inputs
-/// where those are set.
+/// given the model type, the method and the seed, and model.loss, model.multiclass, model.append_inputs
+/// and amortized.knots where those are set.
 class Learner {
  public:
   virtual ~Learner() = default;
@@ -25,7 +25,15 @@ class Learner {
   /// Rebuilds the feature map for `inputs` preprocessed columns, checking every shape.
   virtual std::shared_ptr<const FeatureMap> load(const State& state, Index inputs,
                                                  const Options& options) const = 0;
+
+  /// The settings of each kind of member that a mixture has.
+  virtual std::vector<Options> kinds(const Training& training) const { return {training.options}; }
+  /// Whether its fits want Training::held_out_loss.
+  virtual bool stops_early(const Training& /*training*/) const { return false; }
 };
+
+/// From this many labelled rows, a lone member can spare some for calibration.
+inline constexpr Index kManyRows = 8000;
 
 std::unique_ptr<Learner> amortized_learner();   ///< ilsvm and ibp-svm
 std::unique_ptr<Learner> mean_field_learner();  ///< ilsvm and ibp-svm

@@ -97,7 +97,7 @@ void check_combination(const Options& options, Problem problem) {
   }
   if (problem == Problem::multiclass || problem == Problem::multilabel) return;
   for (const auto& [key, used] :
-       {std::pair{"model.probabilities", model.probabilities},
+       {std::pair{"model.probabilities", model.probabilities == true},
         {"model.thresholds", model.thresholds.value_or(Thresholds::zero) != Thresholds::zero},
         {"model.class_weights", model.class_weights.balanced || !model.class_weights.given.empty()}}) {
     if (used) throw InputError(fmt::format("{} needs classes or labels", key));

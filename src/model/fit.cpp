@@ -1,16 +1,16 @@
 #include <chrono>
+#include <cmath>
 
 #include "data/wild_values.hpp"
 #include "evaluation/thresholds.hpp"
 #include "model/checks.hpp"
 #include "model/defaults.hpp"
 #include "model/margin_settings.hpp"
+#include "model/mixture.hpp"
 #include "model/parts.hpp"
 #include "model/unread_keys.hpp"
 #include "numeric/parallel.hpp"
-#include "numeric/random.hpp"
 #include "options/key.hpp"
-#include "tuning/tuner.hpp"
 
 namespace ilsvm {
 namespace {
@@ -18,9 +18,10 @@ namespace {
 /// Fits the preprocessing to the rows, and fills in its `auto` settings.
 Preprocessed preprocess(const Dataset& data, Options& options) {
   PreprocessOptions& settings = options.preprocess;
-  Preprocessed rows = Preprocessor::fit(data.rows, data.targets, settings);
+  Preprocessed rows = Preprocessor::fit(data.rows, data.targets, settings, data.schema);
   const bool amortized =
       options.model.type != ModelType::svm && options.inference.method == Method::amortized;
+  rows.inputs.set_columns(rows.preprocessor.output_columns(data.schema));
   if (!settings.axes) settings.axes = amortized ? automatic_axes(rows.inputs, options.seed) : 0;
   if (*settings.axes > 0)
     rows.inputs =
@@ -28,46 +29,22 @@ Preprocessed preprocess(const Dataset& data, Options& options) {
   return rows;
 }
 
-/// Adds those that model.members asks for, each from a seed of its own. A resumed fit repeats them.
-void add_members(const Training& training, std::vector<Member>& members) {
-  const bool averages = training.options.model.type != ModelType::svm && training.margin.outputs() > 0;
-  const Index first = std::ssize(members);
-  members.resize(averages ? *training.options.model.members : 1);
-  const Monitor quiet = auxiliary_monitor(training.monitor, "fitting more members");
-  parallel_for(std::ssize(members) - first, [&](Index i) {
-    Options options = training.options;
-    if (first + i > 0) options.seed = Random(options.seed, "member", first + i).below(Index{1} << 30);
-    members[first + i] =
-        fit_member(*learner_for(options), {training.inputs, training.margin, options, quiet}).member;
-  });
-}
-
-/// Thresholds and probabilities need scores from fits that did not see the rows: of five folds, or of one
-/// where that holds rows enough. The trials' own scores would not do, since they come from other settings.
-void tune_decisions(const Training& training, const Schema& schema, Model::Parts& model) {
-  const ModelOptions& options = training.options.model;
-  if (options.thresholds == Thresholds::zero && !options.probabilities) return;
-  const Monitor quiet = auxiliary_monitor(training.monitor, "scoring held-out rows");
-  const Tuner tuner({training.inputs, training.margin, training.options, quiet},
-                    {.held_out_rows = training.margin.targets().labelled_rows().size() < 20000 ? 20000 : 1,
-                     .least_rows = 2});
-  Race race(tuner.folds());
-  race.run({tuner.candidate(training.options, [&](const Training& kept, const Inputs& held_out, auto task) {
-    std::vector<Member> members;
-    add_members(kept, members);
-    for (Member& member : members)
-      fix_constant_answers(kept.margin.targets(), schema, kept.options, member.classifier, {});
-    return mean_scores(members, [&](const Member& member) { return member.scores(held_out, task); });
-  })});
-  const Targets& targets = tuner.training().margin.targets();
-  Matrix<double> scores =
-      spread_scores(targets.problem, targets.classes, tuner.out_of_fold_scores(race.entries().front()));
-  if (options.thresholds != Thresholds::zero) {
-    const std::vector<double> offsets = tune_offsets(targets, scores, *options.thresholds);
+/// Moves the members' scores to the thresholds that the options ask for, or else so that the highest is the
+/// likeliest class's, and calibrates them.
+void tune_decisions(const Targets& targets, const Matrix<float>& out_of_fold, const ModelOptions& options,
+                    Model::Parts& model) {
+  Matrix<double> scores = spread_scores(targets.problem, targets.classes, out_of_fold);
+  const auto shift = [&](const std::vector<double>& offsets) {
     for (Member& member : model.members) shift_scores(offsets, member.classifier);
     for (Index i = 0; i < scores.size(); ++i) scores.data()[i] += offsets[i % scores.cols()];
-  }
-  if (options.probabilities) model.calibration = Calibration::fit(targets, scores);
+  };
+  if (options.thresholds != Thresholds::zero) shift(tune_offsets(targets, scores, *options.thresholds));
+  if (options.probabilities != true) return;
+  const bool weighs_classes =
+      options.class_weights.balanced || !options.class_weights.given.empty() || !options.costs.empty();
+  const bool likeliest = !weighs_classes && options.thresholds == Thresholds::zero;
+  if (likeliest) shift(likeliest_offsets(targets, scores));
+  model.calibration = Calibration::fit(targets, scores, /*with_offsets=*/!likeliest);
 }
 
 }  // namespace
@@ -93,17 +70,21 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   const Training training{rows.inputs, margin, options, monitor};
   if (!model.preprocessor.sees_variation())
     training.warn("no input varies among the training rows, so the model gives one answer to all rows");
-  auto [first, summary] = fit_member(*learner, training);
-  if (data.targets.problem == Problem::unsupervised && first.features() == 0) {
+  const bool needs_scores =
+      options.model.thresholds != Thresholds::zero || options.model.probabilities == true;
+  auto [members, summary, out_of_fold] = fit_mixture(*learner, training, needs_scores);
+  if (data.targets.problem == Problem::unsupervised && members.front().features() == 0) {
     training.warn(
         "the inputs look like Gaussian noise, so the model has no features; model.truncation with "
         "model.prune=false would keep some");
   }
-  model.members.push_back(std::move(first));
+  model.members = std::move(members);
   if (summary.termination == Termination::stopped && options.model.members > 1)
-    model.options.model.members = options.model.members = 1;
-  add_members(training, model.members);
-  tune_decisions(training, data.schema, model);
+    model.options.model.members = 1;
+  if (options.model.probabilities == true &&
+      std::ranges::none_of(out_of_fold.flat(), [](float score) { return std::isfinite(score); }))
+    training.warn("no training row could be held out, so the probabilities are close to equal");
+  if (needs_scores) tune_decisions(data.targets, out_of_fold, options.model, model);
   for (Member& member : model.members) {
     fix_constant_answers(data.targets, data.schema, options, member.classifier,
                          &member == model.members.data() ? monitor.warn : MessageSink());

@@ -74,7 +74,7 @@ std::shared_ptr<const Model::Parts> load_parts(Schema schema, Options options, c
     parts.units = {state.double_vector("targets.centre", columns),
                    state.double_vector("targets.scale", columns)};
   }
-  if (parts.options.model.probabilities) {
+  if (parts.options.model.probabilities == true) {
     parts.calibration = Calibration::load(state.part("calibration"), parts.schema.problem, columns);
   }
   return std::make_shared<const Model::Parts>(std::move(parts));

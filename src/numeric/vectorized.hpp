@@ -45,6 +45,20 @@ ILSVM_INLINE void add_scaled(float scale, const float* source, float* target, st
   for (std::ptrdiff_t k = 0; k < size; ++k) target[k] += scale * source[k];
 }
 
+/// For a size that lets a local array stay in registers.
+template <std::ptrdiff_t Size>
+ILSVM_INLINE void add_scaled(float scale, const float* source, float* target) {
+  if constexpr (Size % 16 != 0) return add_scaled(scale, source, target, Size);
+#pragma GCC unroll 8
+  for (std::ptrdiff_t k = 0; k < Size; k += 16) add_scaled(scale, source + k, target + k, 16);
+}
+
+/// 1 / sqrt(x) for a normal x > 0, to 0.2 % alone: halve the exponent's bits, and take one Newton step.
+ILSVM_INLINE float rough_inverse_root(float x) {
+  const auto guess = std::bit_cast<float>(0x5f3759dfU - (std::bit_cast<std::uint32_t>(x) >> 1));
+  return guess * (1.5F - 0.5F * x * guess * guess);
+}
+
 /// e^x for |x| <= 87: x = n log 2 + r with |r| <= log(2) / 2, and a Taylor polynomial in r.
 ILSVM_INLINE float exp(float x) {
   constexpr float kRounder = 12582912.0F;  // 1.5 * 2^23: the sum's low bits hold the nearest integer

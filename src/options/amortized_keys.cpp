@@ -25,6 +25,12 @@ std::vector<Key> amortized_keys(AmortizedOptions& options) {
        {.most = 100}},
       {"amortized.final_svm", &options.final_svm,
        "End by solving the SVM subproblem exactly on the learned features."},
+      added_later(
+          {"amortized.knots",
+           &options.knots,
+           "Give each feature a curve in every column, which bends at about this many quantiles, and stop "
+           "each member by its held-out rows. none: features are linear in the inputs. auto: 12 for tables.",
+           {.most = 256, .zero_name = "none"}}),
   };
 }
 

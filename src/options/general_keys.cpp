@@ -50,9 +50,9 @@ std::vector<Key> general_keys(Options& options) {
                    "gaussian."}),
       added_later({"model.members",
                    &model.members,
-                   "How many fits, from different seeds, have their scores averaged. The first is the one "
-                   "whose features "
-                   "are shown. auto: 1.",
+                   "The most fits whose scores are averaged. Where there are several, each leaves out one of "
+                   "five folds. The first is the one whose features are shown. auto: for the amortized "
+                   "ilsvm, 15 on tables and 5 on other small data; else 1.",
                    {.least = 1, .most = 1000}}),
       {"model.alpha",
        &model.alpha,
@@ -69,9 +69,10 @@ std::vector<Key> general_keys(Options& options) {
       {"model.initial_truncation", &model.initial_truncation, "The K from which a learned truncation starts.",
        kFeatures},
       {"model.loss", &model.loss,
-       "hinge, squared-hinge or logistic for classes and labels; epsilon-insensitive for regression; or the "
-       "name of "
-       "a loss that you registered. auto: hinge, or epsilon-insensitive."},
+       "hinge, squared-hinge or logistic for classes and labels; squared or epsilon-insensitive for "
+       "regression; or the name of a loss that you registered. auto: the paper's hinge or "
+       "epsilon-insensitive for mean field, with crammer-singer or model.epsilon, and where trials show "
+       "clear classes; else squared-hinge or squared."},
       {"model.multiclass", choice(model.multiclass, {"crammer-singer", "weston-watkins", "one-vs-rest"}),
        "How the loss covers three or more classes: for the worst wrong class (the paper's form, hinge only), "
        "summed over the wrong classes, or for each class against the rest. auto: crammer-singer where trials "
@@ -96,7 +97,8 @@ std::vector<Key> general_keys(Options& options) {
        "Decide at score zero, or at thresholds cross-validated on the training rows for an F1 measure. auto: "
        "zero, but f1_micro for labels so uncertain that the trials gain a tenth by it."},
       {"model.probabilities", &model.probabilities,
-       "Calibrate probabilities on held-out training rows, which takes further fits."},
+       "Calibrate probabilities on the members' held-out rows. A lone member that has none takes further "
+       "fits. auto: true for the amortized ilsvm."},
       {"inference.method", choice(inference.method, {"amortized", "mean-field"}),
        "The label-free posterior, or the paper's algorithm. auto: amortized for ilsvm with targets, else "
        "mean-field."},

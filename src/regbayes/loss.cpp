@@ -7,6 +7,7 @@
 #include "regbayes/losses/epsilon_insensitive.hpp"
 #include "regbayes/losses/hinge.hpp"
 #include "regbayes/losses/logistic.hpp"
+#include "regbayes/losses/squared.hpp"
 #include "regbayes/losses/squared_hinge.hpp"
 
 namespace ilsvm {
@@ -26,6 +27,7 @@ Registry<LossFactory>& losses() {
                                         {{"epsilon-insensitive", {construct_loss<EpsilonInsensitive>}},
                                          {"hinge", {construct_loss<Hinge>}},
                                          {"logistic", {construct_loss<Logistic>}},
+                                         {"squared", {construct_loss<Squared>}},
                                          {"squared-hinge", {construct_loss<SquaredHinge>}}});
   return registry;
 }

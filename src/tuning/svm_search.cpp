@@ -237,7 +237,7 @@ Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool
   const bool chooses_form = training.margin.targets().classes > 2 && !training.options.model.multiclass &&
                             !designs.front().settings.model.multiclass;
   const bool tries_papers_form =
-      chooses_form && with_crammer_singer && training.options.model.loss == "hinge";
+      chooses_form && with_crammer_singer && training.margin.settings().loss == "hinge";
   SvmSearch search(tuner);
   if (tries_papers_form) search.enter(in_form(designs, Multiclass::crammer_singer));
   if (!chooses_form) {
@@ -254,7 +254,9 @@ Entry search_svm(const Tuner& tuner, const std::vector<SvmDesign>& designs, bool
   if (tuner.folds() > 0) search.ascend();
   if (search.leader().settings.model.common_variance > 0 && !search.share(4)) search.share(1.0 / 4);
   Entry winner = search.entry(search.winner());
-  if (training.margin.targets().problem != Problem::regression) return winner;
+  if (training.margin.targets().problem != Problem::regression ||
+      training.margin.settings().loss == "squared")
+    return winner;
   // A tube wider than the noise would hide how small the errors can be. But held-out errors hold more than
   // the noise, so a wider tube must prove itself.
   const double usual = *training.options.model.epsilon;

@@ -7,6 +7,10 @@
 
 namespace ilsvm {
 
+struct Member;
+/// The loss on rows outside the training rows, at a fit's check of this number.
+using HeldOutLoss = std::function<double(const Member&, Index check)>;
+
 /// What a fit or a trial is given. Regression targets arrive standardised. Unlabelled rows are among the
 /// rows.
 struct Training {
@@ -14,6 +18,8 @@ struct Training {
   const Margin& margin;
   const Options& options;
   const Monitor& monitor;
+  HeldOutLoss held_out_loss = {};  ///< for a fit that stops early
+  bool traced = true;              ///< if not, terms of F that only the trace needs may be left out
 
   /// Lets the monitor interrupt, by throwing, long work that is no iteration.
   void poll(std::string_view stage) const {

@@ -138,7 +138,7 @@ TEST_CASE("a table's report answers a user's questions before it shows the objec
 }
 
 TEST_CASE("the linear baseline is the run of model.type svm, and ties with its like") {
-  SweepFixture f("{data.holdout: 0.5}");
+  SweepFixture f("{data.holdout: 0.5, model.probabilities: true}");
   const LoadedData data = load_data(f.config.data);
   const RunResult linear = run(f.config, data);
   CHECK_FALSE(hold_contest(linear)->linear);

@@ -116,7 +116,8 @@ TEST_CASE("an interrupted sweep keeps what it finished") {
 
 TEST_CASE("a run that was stopped midway goes on from its checkpoint to the same model") {
   const SweepFixture f(
-      "{model: {type: ilsvm, truncation: 8, C: 1}, inference.iterations: 40, sweep.seeds: 1, threads: 1}");
+      "{model: {type: ilsvm, truncation: 8, C: 1, members: 1, probabilities: false}, inference: {iterations: "
+      "40, tolerance: 0}, sweep.seeds: 1, threads: 1}");
   Index asked = 0;
   const SweepMonitor counting{.interrupted = [&] { return ++asked < 0; }};
   run_sweep(f.config, f.scratch / "whole", {}, counting);

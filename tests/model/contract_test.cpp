@@ -182,7 +182,7 @@ TEST_CASE("Trials are skipped just when the options hold all that they choose") 
   options.threads = 1;
   CHECK_FALSE(runs_trials(options));
   options.model.C.reset();
-  CHECK(runs_trials(options));
+  CHECK(runs_trials(options) == !(options.amortized.knots > 0));  // tables have none
 }
 
 TEST_CASE("C is chosen under the user's own loss") {

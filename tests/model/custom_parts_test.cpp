@@ -134,24 +134,4 @@ TEST_CASE("A mistake in a user's prior or likelihood is an error that names the 
   }
 }
 
-TEST_CASE("A model of several members averages their scores, and keeps them all when stored") {
-  const Dataset data = test::quadrants(200, 3);
-  const Model one = fit(data).model;
-  Options options = one.options();
-  options.model.members = 2;
-  const Model both = fit(data, options).model;
-  const State state = both.state();
-  CHECK((Model(both.schema(), both.options(), state).scores(data.rows) == both.scores(data.rows)));
-  CHECK((both.transform(data.rows) == one.transform(data.rows)));
-
-  State second = state.part("member2");
-  second.put("preprocessor", state.part("preprocessor"));
-  const Matrix<double> other = Model(one.schema(), one.options(), second).scores(data.rows);
-  const Matrix<double> first = one.scores(data.rows);
-  const Matrix<double> mean = both.scores(data.rows);
-  CHECK(other(0, 0) != first(0, 0));
-  for (Index i = 0; i < 20; ++i)
-    CHECK(mean.data()[i] == Approx((first.data()[i] + other.data()[i]) / 2).margin(1e-5));
-}
-
 }  // namespace ilsvm

@@ -15,6 +15,7 @@ Margin awkward_margin(ConstView features, int kind, Index tasks = 0) {
       {Problem::multiclass, 3, "squared-hinge", Multiclass::one_vs_rest},
       {Problem::multiclass, 2, "hinge", Multiclass::crammer_singer},
       {Problem::multilabel, 5, "hinge", Multiclass::one_vs_rest},
+      {Problem::regression, 2, "squared", Multiclass::one_vs_rest},
       {Problem::regression, 2, "epsilon-insensitive", Multiclass::one_vs_rest}};
   const auto& [problem, outputs, loss, form] = kinds[kind];
   Random random(kind, "awkward");

@@ -15,6 +15,7 @@ struct AmortizedOptions {
   std::optional<bool> expected_loss;
   std::optional<double> self_training;
   std::optional<bool> final_svm;
+  std::optional<Index> knots = {};  ///< 0 is `none`
 };
 
 }  // namespace ilsvm

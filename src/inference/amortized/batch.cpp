@@ -39,14 +39,16 @@ ILSVM_VECTORIZED void gather_slopes(BatchColumns batch, ConstView slopes, View o
 
 }  // namespace
 
-Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed)
+Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed,
+             const Basis* basis)
     : inputs_(&inputs),
+      basis_(basis),
       all_lengths_(&lengths),
       jitter_(static_cast<float>(jitter)),
       input_deviation_(
           static_cast<float>(lengths.root_mean_square / std::sqrt(static_cast<double>(inputs.cols())))),
       normals_(kNoisePlaces + std::max(inputs.cols(), widest)),
-      cursor_(inputs.sparse() ? inputs.cols() : 0) {
+      cursor_(sparse() ? inputs.cols() : 0) {
   Random(seed, "noise table").fill_normal(normals_);
 }
 
@@ -64,7 +66,8 @@ void Batch::load(const BatchRows& rows, Random random) {
     input_noise_[i] = places / kNoisePlaces;
     feature_noise_[i] = places % kNoisePlaces;
   }
-  if (inputs_->sparse()) return load_sparse();
+  if (basis_ != nullptr) return;
+  if (sparse()) return load_sparse();
   load_dense();
   mix_pseudo_labelled_rows(std::ssize(rows.labelled), random);
 }
@@ -130,9 +133,9 @@ View keep_rows(View rows, std::span<const Index> places, Index first_model_row) 
 }
 
 void Batch::keep(std::span<const Index> places) {
-  if (inputs_->sparse()) {
+  if (sparse()) {
     keep_sparse(places);
-  } else {
+  } else if (basis_ == nullptr) {
     keep_rows(dense_.view().row_block({0, size()}), places, margin_count_);
   }
   keep_rows({lengths_.data(), size(), 1, 1}, places, margin_count_);
@@ -160,21 +163,27 @@ void Batch::keep_sparse(std::span<const Index> places) {
   columns_.resize(columns);
 }
 
+Index Batch::touched() const {
+  if (basis_ != nullptr) return basis_->knots->slots();
+  return sparse() ? std::ssize(columns_) : inputs_->cols();
+}
+
 void Batch::multiply(ConstView weights, View out) const {
-  if (!inputs_->sparse()) return ilsvm::multiply(dense_.view().row_block({0, size()}), weights, out);
+  if (basis_ != nullptr) return basis_->knots->multiply(basis_->places, rows_, weights, out);
+  if (!sparse()) return ilsvm::multiply(dense_.view().row_block({0, size()}), weights, out);
   fill(out, 0);
   scatter_weights({columns_, starts_.data(), entries_.data()}, weights, out);
 }
 
 void Batch::multiply_transposed(ConstView slopes, View out) const {
-  if (!inputs_->sparse())
-    return ilsvm::multiply(transposed(dense_.view().row_block({0, size()})), slopes, out);
+  if (basis_ != nullptr) return basis_->knots->multiply_transposed(basis_->places, rows_, slopes, out);
+  if (!sparse()) return ilsvm::multiply(transposed(dense_.view().row_block({0, size()})), slopes, out);
   fill(out, 0);
   gather_slopes({columns_, starts_.data(), entries_.data()}, slopes, out);
 }
 
-void Batch::descend(Parameter& weights, ConstView gradient, float step) const {
-  inputs_->sparse() ? weights.descend_rows(columns_, gradient, step) : weights.descend(gradient, step);
+void Batch::descend(Parameter& weights, ConstView gradient, AdamStep step) const {
+  sparse() ? weights.descend_rows(columns_, gradient, step) : weights.descend(gradient, step);
 }
 
 }  // namespace ilsvm

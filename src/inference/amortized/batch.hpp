@@ -5,6 +5,7 @@
 #include "data/inputs.hpp"
 #include "inference/amortized/adam.hpp"
 #include "inference/amortized/row_lengths.hpp"
+#include "inference/amortized/table/basis.hpp"
 #include "numeric/random.hpp"
 
 namespace ilsvm {
@@ -22,12 +23,16 @@ struct BatchRows {
 
 /// The rows of one step, as the encoder sees them: first the rows for the margin, with jitter, then those for
 /// the IBP model, without. Sparse rows are not centred (the encoder's offset takes that up), and their
-/// jitter multiplies the stored values.
+/// jitter multiplies the stored values. With a basis, the rows are places among its knots, and have no
+/// jitter.
 class Batch {
  public:
   /// `jitter` is relative to the inputs' root mean square. `widest` is the most features
   /// that noise() will be asked for.
-  Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed);
+  Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed,
+        const Basis* basis = nullptr);
+
+  const Basis* basis() const { return basis_; }
 
   /// Dense pseudo-labelled rows also get noise with the data's own covariance: a share of another row.
   void load(const BatchRows& rows, Random random);
@@ -44,12 +49,13 @@ class Batch {
 
   /// out = batch * weights.
   void multiply(ConstView weights, View out) const;
-  /// The number of inputs that have a gradient: all of them, or those stored in a sparse batch.
-  Index touched() const { return inputs_->sparse() ? std::ssize(columns_) : inputs_->cols(); }
+  /// The number of slots or inputs that have a gradient: all of them, or those stored in a sparse batch.
+  Index touched() const;
+  bool sparse() const { return basis_ == nullptr && inputs_->sparse(); }
   /// out = batch^T slopes, a row for each touched input.
   void multiply_transposed(ConstView slopes, View out) const;
   /// Steps the rows of `weights` that belong to touched inputs.
-  void descend(Parameter& weights, ConstView gradient, float step) const;
+  void descend(Parameter& weights, ConstView gradient, AdamStep step) const;
 
   struct Entry {
     std::int32_t row;
@@ -63,6 +69,7 @@ class Batch {
   void keep_sparse(std::span<const Index> places);
 
   const Inputs* inputs_;
+  const Basis* basis_;
   const RowLengths* all_lengths_;
   float jitter_;
   float input_deviation_;

@@ -1,9 +1,10 @@
 #include "inference/amortized/encoder.hpp"
 
+#include <numeric>
+
 #include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/product.hpp"
-#include "numeric/random.hpp"
 
 namespace ilsvm {
 
@@ -28,18 +29,51 @@ SigmoidEncoder SigmoidEncoder::start(const Inputs& inputs, Index first, Index co
   return encoder;
 }
 
+SigmoidEncoder SigmoidEncoder::start(const Inputs& inputs, Matrix<float> curves,
+                                     std::shared_ptr<const Knots> knots, Random& random) {
+  const Index count = curves.cols();
+  SigmoidEncoder encoder(std::move(curves), Matrix<float>(2, count), std::move(knots));
+  std::vector<Index> anchors(count);
+  for (Index& row : anchors) row = random.below(inputs.rows());
+  Matrix<float> logits(count, count);
+  encoder.look_up(inputs.select(anchors), {0, count}, logits);
+  for (Index k = 0; k < count; ++k) encoder.offsets(kConstant, k) = -logits(k, k) - 1;
+  return encoder;
+}
+
+void SigmoidEncoder::look_up(const Inputs& inputs, Range rows, View out) const {
+  auto places = Matrix<float>::unset(rows.size(), std::ssize(knots->columns()));
+  knots->locate(inputs, rows, places);
+  std::vector<Index> all(rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  knots->multiply(places, all, weights, out);
+}
+
 void SigmoidEncoder::apply(const Inputs& inputs, Range rows, View out) const {
-  inputs.multiply(rows, weights, out);
-  const std::vector<double> norms = inputs.squared_norms(rows);
-  for (Index i = 0; i < out.rows; ++i)
-    add_scaled(static_cast<float>(std::sqrt(norms[i])), offsets.row(kRadial), out.row(i));
+  if (knots) {
+    look_up(inputs, rows, out);
+  } else {
+    inputs.multiply(rows, weights, out);
+    const std::vector<double> norms = inputs.squared_norms(rows);
+    for (Index i = 0; i < out.rows; ++i)
+      add_scaled(static_cast<float>(std::sqrt(norms[i])), offsets.row(kRadial), out.row(i));
+  }
   sigmoid_rows(out, offsets.row(kConstant));
+}
+
+SigmoidEncoder SigmoidEncoder::load(const State& state, Index inputs) {
+  std::shared_ptr<const Knots> knots;
+  if (state.has("knots.marks"))
+    knots = std::make_shared<const Knots>(Knots::load(state.part("knots"), inputs));
+  const Matrix<float>& weights = state.floats("weights", knots ? knots->slots() : inputs);
+  return {weights, state.floats("offsets", 2, weights.cols()), knots};
 }
 
 State SigmoidEncoder::state() const {
   State state;
   state.put("weights", weights);
   state.put("offsets", offsets);
+  if (knots) state.put("knots", knots->state());
   return state;
 }
 

@@ -82,15 +82,22 @@ View rows_of(Matrix<float>& buffer, Index rows, Index cols) {
 
 }  // namespace
 
-FeatureBlock::FeatureBlock(Index first, Parameter encoder, Parameter offsets, Head head)
-    : encoder(std::move(encoder)), offsets(std::move(offsets)), head(std::move(head)), first_(first) {}
+FeatureBlock::FeatureBlock(Index first, Parameter encoder, Parameter offsets, Head head,
+                           std::optional<Curves> curves)
+    : encoder(std::move(encoder)),
+      curves(std::move(curves)),
+      offsets(std::move(offsets)),
+      head(std::move(head)),
+      first_(first) {
+  if (this->curves) this->curves->update(this->encoder.value);
+}
 
 void FeatureBlock::forward(const StepContext& step, View model_psi) {
   const Range margin{0, std::ssize(step.batch.margin_rows())};
   const Range model{margin.end, step.batch.size()};
   const View values = rows_of(values_, step.batch.size(), features().size());
   const View gains = rows_of(gains_, values.rows, values.cols);
-  step.batch.multiply(encoder.value, values);
+  step.batch.multiply(weights(), values);
   draw_features(step.batch, first_, Offsets(offsets.value), step.expected_loss ? 1 : 0,
                 values.row_block(margin), gains.row_block(margin));
   infer_model_rows(step.batch.lengths() + model.begin, Offsets(offsets.value), values.row_block(model),
@@ -123,7 +130,23 @@ BlockGradient FeatureBlock::backward(const StepContext& step, ConstView score_sl
   chain_through_sigmoid(step.batch.lengths(), rows_of(gains_, values.rows, values.cols), slopes,
                         offset_gradient);
   step.batch.multiply_transposed(slopes, encoder_gradient);
+  if (curves) curves->pull_back(encoder.value, encoder_gradient);
   return {encoder_gradient, offset_gradient, head_gradient};
+}
+
+void FeatureBlock::descend(const Batch& batch, const BlockGradient& gradient, const StepRates& rates) {
+  const double unit = adam_correction(++age);
+  const auto step = [&](double rate, double decay) {
+    return AdamStep{static_cast<float>(unit * rate), static_cast<float>(decay)};
+  };
+  batch.descend(encoder, gradient.encoder, step(rates.encoder, rates.decay));
+  offsets.descend(gradient.offsets, step(rates.offset, 0));
+  head.weights.descend(gradient.head, step(rates.head, rates.decay));
+  if (!curves) return;
+  constexpr double kSlotHaste = 3;  // a threshold has fewer rows to speak for it than a column
+  curves->column_gates.descend(curves->column_gradient, step(rates.gate, rates.decay));
+  curves->slot_gates.descend(curves->slot_gradient, step(kSlotHaste * rates.gate, kSlotHaste * rates.decay));
+  curves->update(encoder.value);
 }
 
 }  // namespace ilsvm

@@ -2,6 +2,7 @@
 
 #include "inference/amortized/batch.hpp"
 #include "inference/amortized/head.hpp"
+#include "inference/amortized/table/curves.hpp"
 
 namespace ilsvm {
 
@@ -11,6 +12,15 @@ struct StepContext {
   std::span<const std::int32_t> task;  ///< of the margin rows, or empty
   bool expected_loss = false;
   float prior_weight = 0;
+};
+
+/// The step sizes of A or theta, of c and r, of mu and of the curves' gates.
+struct StepRates {
+  double encoder = 0;
+  double offset = 0;
+  double head = 0;
+  double gate = 0;
+  double decay = 0;  ///< the share by which theta, mu and the gates shrink
 };
 
 /// Valid until the same thread next calls backward().
@@ -24,7 +34,8 @@ struct BlockGradient {
 /// thread works on whole blocks, so no gradient is summed across threads, and the weights stay in its cache.
 class alignas(64) FeatureBlock {
  public:
-  FeatureBlock(Index first, Parameter encoder, Parameter offsets, Head head);
+  FeatureBlock(Index first, Parameter encoder, Parameter offsets, Head head,
+               std::optional<Curves> curves = {});
 
   Range features() const { return {first_, first_ + offsets.value.cols()}; }
 
@@ -38,7 +49,14 @@ class alignas(64) FeatureBlock {
   BlockGradient backward(const StepContext& step, ConstView score_slopes, ConstView fields,
                          float model_weight);
 
-  Parameter encoder;
+  /// One step of Adam, for the batch and gradient of backward().
+  void descend(const Batch& batch, const BlockGradient& gradient, const StepRates& rates);
+
+  /// The encoder's, on the inputs or the slots.
+  const Matrix<float>& weights() const { return curves ? curves->values() : encoder.value; }
+
+  Parameter encoder;  ///< A, or the curves' theta
+  std::optional<Curves> curves;
   Parameter offsets;
   Head head;
   Index age = 0;  ///< the steps that it has taken

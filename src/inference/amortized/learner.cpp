@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "inference/amortized/table/settings.hpp"
 #include "inference/amortized/trainer.hpp"
 #include "numeric/parallel.hpp"
 #include "options/automatic.hpp"
@@ -29,7 +30,7 @@ struct Regime {
   }
 };
 
-constexpr Regime kNoisy{0.5, 1, 0.05, true};
+constexpr Regime kNoisy{0.7, 1, 0.05, true};
 constexpr Regime kMild{0.15, 1, 0.01, true};
 constexpr Regime kKernel{0.6, 0.15, 0.05, true};  // the features hardly move, as in a kernel machine
 constexpr Regime kSharp{0, 1.5, 0.002, false};    // noiseless targets and fine boundaries
@@ -131,13 +132,17 @@ Options nearly_linear(const Training& training, const Options& svm) {
   settings.model.initial_truncation = 2;
   settings.inference.iterations = block_count(*training.options.inference.iterations, 4);
   settings.amortized.final_svm = true;
+  settings.model.members = 1;  // averaging adds nothing to a convex fit
   return with_automatic_from(svm, settings);
 }
 
-/// Where most rows have one likely class, the paper's form is a little more accurate, and the model's own
-/// answers are good enough to learn from.
+/// Where most rows have one likely class, the paper's loss is quicker and a little more accurate, and the
+/// model's own answers are good enough to learn from.
 void use_clear_classes(const Training& training, Options& settings) {
-  if (training.options.model.loss == "hinge") settings.model.multiclass = Multiclass::crammer_singer;
+  if (training.margin.outputs() > 2 && training.options.model.loss.value_or("hinge") == "hinge") {
+    settings.model.loss = "hinge";
+    settings.model.multiclass = Multiclass::crammer_singer;
+  }
   const Index rows = labelled_count(training);
   if (training.inputs.rows() < 3 * rows || training.margin.targets().tasks > 0) return;
   settings.amortized = {
@@ -207,6 +212,15 @@ Options tune_two_stage(const Training& training, Budget budget) {
   return tuner.conclude(search_svm(tuner, svm_designs(psi, inputs, training.options.model.append_inputs)));
 }
 
+/// Five members cost four fits, which is little for small data. Few rows cannot spare a part, so they get
+/// them at any cost.
+Index affordable_members(const Training& training) {
+  const Index rows = labelled_count(training);
+  const double work = static_cast<double>(rows) *
+                      (row_cost(training.inputs) + static_cast<double>(training.margin.outputs()));
+  return rows < kManyRows || work < 4e6 ? 5 : 1;
+}
+
 class AmortizedLearner final : public Learner {
  public:
   Options defaults(const Training& training) const override {
@@ -214,7 +228,12 @@ class AmortizedLearner final : public Learner {
     Options options =
         schedule(inputs, learns_from_labels(training) ? labelled_count(training) : inputs.rows());
     options.model.prune = true;
-    if (learns_from_labels(training)) return options;
+    if (learns_from_labels(training)) {
+      if (!suits_curves(training)) options.amortized.knots = 0;
+      options.model.members = affordable_members(training);
+      options.model.probabilities = training.margin.targets().problem != Problem::regression;
+      return options;
+    }
     options.model.C = options.model.beta = 1;
     options.amortized.final_svm = true;
     // With no margin to hold them up, and the noise estimated at the data's variance, all features would die.
@@ -228,6 +247,9 @@ class AmortizedLearner final : public Learner {
 
   Options tune(const Training& training, bool with_trials) override {
     if (training.margin.outputs() == 0) return {.model = {.append_inputs = false}};
+    if (learns_from_labels(training) && suits_curves(training))
+      return with_automatic_from(table_settings(training),
+                                 regime_settings(training, labelled_count(training), kSharp));
     const Budget budget = trial_budget(training, with_trials);
     return learns_from_labels(training) ? tune_joint(training, budget) : tune_two_stage(training, budget);
   }
@@ -237,8 +259,15 @@ class AmortizedLearner final : public Learner {
   }
 
   std::shared_ptr<const FeatureMap> load(const State& state, Index inputs, const Options&) const override {
-    const Matrix<float>& weights = state.floats("weights", inputs);
-    return std::make_shared<const SigmoidEncoder>(weights, state.floats("offsets", 2, weights.cols()));
+    return std::make_shared<const SigmoidEncoder>(SigmoidEncoder::load(state, inputs));
+  }
+
+  bool stops_early(const Training& training) const override {
+    return learns_from_labels(training) && training.options.amortized.knots > 0;
+  }
+
+  std::vector<Options> kinds(const Training& training) const override {
+    return stops_early(training) ? table_kinds(training) : std::vector{training.options};
   }
 
  private:

@@ -20,12 +20,27 @@ Network::Network(const Inputs& inputs, const RowLengths& lengths, const Margin& 
       score_slopes_(0, shape.outputs) {}
 
 void Network::move_centre(ConstView weights, float sign, std::span<float> offset) const {
-  if (!inputs_->sparse()) return;
+  if (!lanes_.front().batch.sparse()) return;
   for (Index d = 0; d < weights.rows; ++d)
     add_scaled(sign * inputs_->centre()[d] * inputs_->scale()[d], weights.row(d), offset);
 }
 
+void Network::grow_curves(Index count, Index seed) {
+  constexpr Index kWidth = 64;
+  for (Index number = 0; number < block_count(count, kWidth); ++number) {
+    const Index width = block_at(number, count, kWidth).size();
+    Random random(seed, "curves start", features());
+    Matrix<float> theta = Curves::start(*basis(), width, random);
+    Curves curves(*basis(), width);
+    curves.update(theta);
+    SigmoidEncoder start = SigmoidEncoder::start(*inputs_, curves.values(), basis()->knots, random);
+    blocks_.emplace_back(features(), Parameter(std::move(theta)), Parameter(std::move(start.offsets)),
+                         Head(shape_, width), std::move(curves));
+  }
+}
+
 void Network::grow(Index count, Index seed) {
+  if (basis() != nullptr) return grow_curves(count, seed);
   const Index width = count >= 128 ? 64 : 32;
   const Index first = features();
   const SigmoidEncoder start = SigmoidEncoder::start(*inputs_, first, count, seed);
@@ -125,22 +140,20 @@ double Network::differentiate(
 double Network::descend(const Step& step, const GenerativeModel& model, const StepRates& rates) {
   const double loss =
       differentiate(step, model, [&](FeatureBlock& block, const Batch& batch, const BlockGradient& gradient) {
-        const double correction = adam_correction(++block.age);
-        batch.descend(block.encoder, gradient.encoder, static_cast<float>(correction * rates.encoder));
-        block.offsets.descend(gradient.offsets, static_cast<float>(correction * rates.offset));
-        block.head.weights.descend(gradient.head, static_cast<float>(correction * rates.head));
+        block.descend(batch, gradient, rates);
       });
   const Lane& lane = lanes_.front();
   bias_.weights.descend(bias_.gradient(ones_.view().row_block({0, std::ssize(lane.kept)}), kept_slopes(lane),
                                        lane.task, step.weights.prior),
-                        static_cast<float>(adam_correction(blocks_.front().age) * rates.head));
+                        {static_cast<float>(adam_correction(blocks_.front().age) * rates.head)});
   return loss;
 }
 
 SigmoidEncoder Network::encoder() const {
-  SigmoidEncoder encoder(Matrix<float>(inputs_->cols(), features()), Matrix<float>(2, features()));
+  SigmoidEncoder encoder(Matrix<float>::unset(blocks_.front().weights().rows(), features()),
+                         Matrix<float>(2, features()), basis() != nullptr ? basis()->knots : nullptr);
   for (const FeatureBlock& block : blocks_) {
-    copy(block.encoder.value, encoder.weights.view().col_block(block.features()));
+    copy(block.weights(), encoder.weights.view().col_block(block.features()));
     copy(block.offsets.value, encoder.offsets.view().col_block(block.features()));
   }
   const std::span<float> constant = encoder.offsets.row(SigmoidEncoder::kConstant);
@@ -177,6 +190,10 @@ State Network::state() const {
     state.put(name + ".encoder", blocks_[b].encoder.state());
     state.put(name + ".offsets", blocks_[b].offsets.state());
     state.put(name + ".head", blocks_[b].head.weights.state());
+    if (const auto& curves = blocks_[b].curves) {
+      state.put(name + ".column_gates", curves->column_gates.state());
+      state.put(name + ".slot_gates", curves->slot_gates.state());
+    }
   }
   return state;
 }
@@ -187,12 +204,19 @@ void Network::restore(const State& state) {
   blocks_.clear();
   for (Index b = 0; b < state.count("blocks"); ++b) {
     const State stored = state.part("block" + std::to_string(b));
-    Parameter encoder = Parameter::load(stored.part("encoder"), inputs_->cols());
+    Parameter encoder = Parameter::load(stored.part("encoder"),
+                                        basis() != nullptr ? basis()->knots->slots() : inputs_->cols());
     const Index width = encoder.value.cols();
+    std::optional<Curves> curves;
+    if (basis() != nullptr) {
+      curves.emplace(*basis(), width);
+      curves->column_gates = Parameter::load(stored.part("column_gates"), 1, curves->column_gradient.size());
+      curves->slot_gates = Parameter::load(stored.part("slot_gates"), 1, curves->slot_gradient.size());
+    }
     Head head(shape_, width);
     head.weights = Parameter::load(stored.part("head"), head_rows, width);
     blocks_.emplace_back(features(), std::move(encoder), Parameter::load(stored.part("offsets"), 2, width),
-                         std::move(head));
+                         std::move(head), std::move(curves));
     blocks_.back().age = stored.count("age");
   }
 }

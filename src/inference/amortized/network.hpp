@@ -24,13 +24,6 @@ struct Step {
   StepWeights weights;
 };
 
-/// The step sizes of A, of c and r, and of mu.
-struct StepRates {
-  double encoder = 0;
-  double offset = 0;
-  double head = 0;
-};
-
 /// What minibatch steps train: the encoder and the classifier, which form a network with one sigmoid layer.
 class Network {
  public:
@@ -57,6 +50,9 @@ class Network {
   void restore(const State& state);
 
  private:
+  const Basis* basis() const { return lanes_.front().batch.basis(); }
+  void grow_curves(Index count, Index seed);
+
   /// One thread's copy of a step's rows. Building it again costs less than reading it from another core.
   struct alignas(64) Lane {
     Batch batch;

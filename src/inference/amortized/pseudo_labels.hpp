@@ -4,6 +4,7 @@
 
 #include "inference/member.hpp"
 #include "numeric/random.hpp"
+#include "regbayes/margin.hpp"
 
 namespace ilsvm {
 

@@ -10,6 +10,8 @@ namespace ilsvm {
 /// other.
 struct RowLengths {
   explicit RowLengths(const Inputs& inputs);
+  /// For an encoder without the term in |x|.
+  explicit RowLengths(Index rows) : standardised(rows) {}
 
   std::vector<float> standardised;
   double mean = 0;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "inference/amortized/table/thinning.hpp"
 #include "inference/learner.hpp"
 #include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
@@ -29,7 +30,11 @@ Trainer::Trainer(const Training& training, const State* saved)
       options_(training.options),
       margin_rows_(is_joint(options_.model.type) ? training.margin.targets().labelled_rows()
                                                  : std::vector<Index>()),
-      lengths_(training.inputs),
+      basis_(options_.amortized.knots > 0 && !margin_rows_.empty()
+                 ? std::make_unique<const Basis>(training.inputs, training.margin.targets(),
+                                                 *options_.amortized.knots, options_.seed)
+                 : nullptr),
+      lengths_(basis_ ? RowLengths(training.inputs.rows()) : RowLengths(training.inputs)),
       steps_in_epoch_(block_count(margin_rows_.empty() ? training.inputs.rows() : std::ssize(margin_rows_),
                                   *options_.amortized.batch)),
       growth_(starting_features(options_), total_steps()),
@@ -38,7 +43,7 @@ Trainer::Trainer(const Training& training, const State* saved)
       network_(training.inputs, lengths_, training.margin, pseudo_labels_,
                head_shape(training.margin, options_), *options_.amortized.expected_loss,
                Batch(training.inputs, lengths_, *options_.amortized.jitter,
-                     kMostGrowth * starting_features(options_), options_.seed)),
+                     kMostGrowth * starting_features(options_), options_.seed, basis_.get())),
       model_(training.inputs, options_) {
   const Inputs& inputs = training.inputs;
   const Options& options = options_;
@@ -49,7 +54,10 @@ Trainer::Trainer(const Training& training, const State* saved)
   model_batch_ =
       mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
-  require_memory(features * (80.0 * static_cast<double>(inputs.cols()) + 40 * features + 2e4),
+  if (training.held_out_loss)
+    stopping_.emplace(training.held_out_loss, total_steps(), *options.inference.tolerance);
+  require_memory(features * (80.0 * static_cast<double>(basis_ ? basis_->knots->slots() : inputs.cols()) +
+                             40 * features + 2e4),
                  "a fit with this model.truncation");
   if (saved == nullptr) {
     network_.grow(starting_features(options), options.seed);
@@ -58,15 +66,23 @@ Trainer::Trainer(const Training& training, const State* saved)
   network_.restore(saved->part("network"));
   model_.restore(saved->part("model"));
   growth_.restore(saved->part("growth"));
+  if (stopping_) stopping_->restore(saved->part("stopping"), inputs.cols());
+  const std::vector<double> estimate = saved->double_vector("estimate", 3);
+  estimate_ = {{estimate[0], estimate[1]}, std::lround(estimate[2])};
 }
 
 Algorithm::Status Trainer::step(Index epoch) {
   const double loss = run_epoch(epoch);
-  Status status =
-      *options_.model.beta > 0 ? model_.estimate(network_.encoder(), *options_.model.beta) : Status();
+  // An estimate costs more than an epoch of small data, so it serves several where they are many.
+  const Index epochs = *options_.inference.iterations;
+  const bool is_last = epoch + 1 >= epochs || over();
+  if (training_.traced && *options_.model.beta > 0 && (is_last || epoch % block_count(epochs, 40) == 0))
+    estimate_ = model_.estimate(network_.encoder(), *options_.model.beta);
+  Status status = estimate_;
+  if (stopping_) status.scale = 0;  // the tolerance is on the held-out loss
   status.objective.weights = network_.prior_term();
   status.objective.margin = *options_.model.C * loss;
-  if (epoch + 1 >= *options_.inference.iterations) status.end = Termination::completed;
+  if (is_last) status.end = epoch + 1 < epochs ? Termination::converged : Termination::completed;
   return status;
 }
 
@@ -87,11 +103,28 @@ StepWeights Trainer::weights_for(Index labelled_rows) const {
 /// of the number of terms in it.
 StepRates Trainer::rates_at(Index step) const {
   const double progress = (static_cast<double>(step) + 0.5) / static_cast<double>(total_steps());
-  const double schedule = std::min(1.0, progress / 0.15) * (1 - progress);
-
+  const double schedule = std::min(1.0, progress / (basis_ ? 0.05 : 0.15)) * (1 - progress);
+  const double head = schedule / std::sqrt(static_cast<double>(network_.features()));
+  if (basis_) {
+    // Faster gates would swing through zero, and take their columns from all features at once.
+    const double gentle = std::min(*options_.amortized.rate, 1.0) * schedule;
+    return {.encoder = 0.4 * *options_.amortized.rate * schedule,
+            .offset = 0.08 * schedule,
+            .head = 0.4 * head,
+            .gate = 0.15 * gentle,
+            .decay = 0.007 * gentle};
+  }
   return {.encoder = 0.2 * *options_.amortized.rate * schedule / lengths_.root_mean_square,
           .offset = 0.025 * schedule,
-          .head = 0.2 * schedule / std::sqrt(static_cast<double>(network_.features()))};
+          .head = 0.2 * head};
+}
+
+bool Trainer::wants_more(Index step) {
+  if (options_.model.truncation) return false;
+  if (!stopping_) return growth_.wants_more(step, network_.features());
+  constexpr Index kAnswersForFeature = 10;
+  return stopping_->wants_more() && 2 * network_.features() * kAnswersForFeature <=
+                                        std::ssize(margin_rows_) * training_.margin.outputs();
 }
 
 double Trainer::run_epoch(Index epoch) {
@@ -110,7 +143,7 @@ double Trainer::run_epoch(Index epoch) {
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
     const Index step = epoch * steps_in_epoch_ + i;
-    const bool grows = !options_.model.truncation && growth_.wants_more(step, network_.features());
+    const bool grows = wants_more(step);
     if (grows) network_.grow(network_.features(), options_.seed);
     if (uses_model && (grows || step % refresh_period == 0)) model_.refresh(network_.encoder());
     model_rows.resize(uses_model && step % model_period_ == 0 ? model_batch_ : 0);
@@ -124,6 +157,7 @@ double Trainer::run_epoch(Index epoch) {
                                               model_, rates_at(step));
     growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
+    if (stopping_) stopping_->observe(step, network_);
   }
   return loss;
 }
@@ -142,8 +176,15 @@ SvmSolution Trainer::solve_classifier(const SigmoidEncoder& encoder) const {
 
 void Trainer::finish(Status& last) {
   if (*options_.model.beta == 0) return;
-  SigmoidEncoder encoder = network_.encoder();
-  Classifier classifier = network_.classifier();
+  const bool judged = stopping_ && stopping_->best();
+  auto [encoder, classifier] =
+      judged ? *stopping_->best() : EarlyStopping::Snapshot{network_.encoder(), network_.classifier()};
+  if (judged && basis_ && prunes_features(options_)) {
+    constexpr double kAllowance = 0.005;  // as a share of the held-out loss
+    const Inputs& sample = model_.sample();
+    thin_curves(*basis_, sample.select(Random(options_.seed, "thinning").sample(sample.rows(), 512)),
+                classifier, kAllowance * stopping_->least_loss(), encoder);
+  }
   tidy_features(model_.sample(), prunes_features(options_), encoder, classifier);
   model_.restart(encoder);
   double gap = 0;
@@ -172,6 +213,9 @@ State Trainer::state() const {
   state.put("network", network_.state());
   state.put("model", model_.state());
   state.put("growth", growth_.state());
+  if (stopping_) state.put("stopping", stopping_->state());
+  state.put("estimate", std::vector{estimate_.objective.kl, estimate_.objective.likelihood,
+                                    static_cast<double>(estimate_.active_features)});
   return state;
 }
 

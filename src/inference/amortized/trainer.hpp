@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inference/amortized/network.hpp"
+#include "inference/amortized/early_stopping.hpp"
 #include "inference/amortized/truncation.hpp"
 #include "inference/driver.hpp"
 #include "tuning/training.hpp"
@@ -25,6 +25,8 @@ class Trainer final : public Algorithm {
  private:
   Index total_steps() const { return steps_in_epoch_ * *options_.inference.iterations; }
 
+  bool over() const { return stopping_ && stopping_->over(); }
+  bool wants_more(Index step);
   /// Returns the sum of losses.
   double run_epoch(Index epoch);
   SvmSolution solve_classifier(const SigmoidEncoder& encoder) const;
@@ -33,7 +35,8 @@ class Trainer final : public Algorithm {
 
   const Training& training_;
   const Options& options_;
-  std::vector<Index> margin_rows_;  ///< none when the features are learned without labels
+  std::vector<Index> margin_rows_;      ///< none when the features are learned without labels
+  std::unique_ptr<const Basis> basis_;  ///< for an encoder with curves
   RowLengths lengths_;
   Index steps_in_epoch_;
   /// The IBP model's gradient is taken every `model_period_` steps, on `model_batch_` rows.
@@ -41,6 +44,8 @@ class Trainer final : public Algorithm {
   Index model_batch_;
 
   Growth growth_;
+  std::optional<EarlyStopping> stopping_;  ///< where there is one, it decides on growth as well
+  Status estimate_;
   PseudoLabels pseudo_labels_;
   Network network_;
   GenerativeModel model_;

@@ -73,7 +73,8 @@ void tidy_features(const Inputs& sample, bool prune, SigmoidEncoder& encoder, Cl
     substitute(classifier, k, means[k] - slope * means[*twin], *twin, slope);
   }
 
-  encoder = SigmoidEncoder(select_features(encoder.weights, kept), select_features(encoder.offsets, kept));
+  encoder = SigmoidEncoder(select_features(encoder.weights, kept), select_features(encoder.offsets, kept),
+                           encoder.knots);
   classifier.weights = select_features(classifier.weights, kept);
 }
 

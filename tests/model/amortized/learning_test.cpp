@@ -62,8 +62,8 @@ TEST_CASE("With overlapping classes, a linear model takes a form that does about
 TEST_CASE("Defaults are for latent features when the inputs may not be appended") {
   const Dataset train = test::blobs(900, 10, 30, 1.5);
   const Dataset unseen = test::blobs(1500, 10, 30, 1.5, 1);
-  REQUIRE(fit(train).model.options().model.append_inputs == true);
-  const Model model = fit(train, {.model = {.append_inputs = false}}).model;
+  REQUIRE(fit(train, {.amortized = {.knots = 0}}).model.options().model.append_inputs == true);
+  const Model model = fit(train, {.model = {.append_inputs = false}, .amortized = {.knots = 0}}).model;
   CHECK(model.options().model.initial_truncation > 2);
   CHECK(evaluate(unseen.targets, model.predict(unseen.rows)).find("accuracy").value() >
         0.15);  // chance is 0.03
@@ -71,7 +71,7 @@ TEST_CASE("Defaults are for latent features when the inputs may not be appended"
 
 TEST_CASE("The amortized objective falls, and the truncation grows only while a loss remains") {
   Options options{.model = {.initial_truncation = 4, .append_inputs = false},
-                  .amortized = {.rate = 1, .final_svm = false}};
+                  .amortized = {.rate = 1, .final_svm = false, .knots = 0}};
   const Fit hard = fit(test::quadrants(500, 2), options);
   CHECK(hard.model.posterior().usage.size() > 8);
   CHECK(hard.summary.trace.back().objective.total() < hard.summary.trace.front().objective.total() / 2);

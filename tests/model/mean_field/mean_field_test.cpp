@@ -111,7 +111,7 @@ TEST_CASE("Beside many sparse inputs, mean field takes the linear SVM's C and it
   const Planted planted = linear_gaussian_features({.rows = 300, .inputs = 200, .features = 0, .noise = 1});
   Dataset data{.rows = as_sparse_rows(planted.inputs), .targets = {Problem::multilabel, {300, 1}}};
   for (Index n = 0; n < 300; ++n) data.targets.values(n, 0) = planted.inputs(n, 0) > 1.5 ? 1 : 0;
-  const Model linear = fit(data, {.model = {.type = ModelType::svm}}).model;
+  const Model linear = fit(data, {.model = {.type = ModelType::svm, .loss = "hinge"}}).model;
   const Model model = fit(data, test::mean_field_options()).model;
   CHECK(model.options().model.C == linear.options().model.C);
   const Matrix<double> expected = linear.scores(data.rows);

@@ -63,7 +63,7 @@ float ExtraInputs::value(Index extra, float x) const {
   return x == 0 ? 0 : static_cast<float>(extras_[extra].level(x) - levels_at_zero_[extra]);
 }
 
-Rows ExtraInputs::append_to(const Rows& rows) const {
+Rows ExtraInputs::append_to(const Rows& rows, std::span<const float> fill) const {
   if (extras_.empty()) return rows;
   if (rows.sparse()) return append_sparse(rows);
   require_memory(4.0 * static_cast<double>(rows.rows()) * static_cast<double>(2 * rows.cols() + size()),
@@ -74,6 +74,8 @@ Rows ExtraInputs::append_to(const Rows& rows) const {
       const std::span<const float> values = rows.row(i).values;
       std::ranges::copy(values, wider.row(i).begin());
       for (Index e = 0; e < size(); ++e) wider(i, rows.cols() + e) = value(e, values[extras_[e].column]);
+      for (Index d = 0; d < std::ssize(fill); ++d)
+        wider(i, d) = std::isnan(wider(i, d)) ? fill[d] : wider(i, d);
     }
   });
   return Rows(std::move(wider));

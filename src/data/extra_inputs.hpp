@@ -24,8 +24,9 @@ class ExtraInputs {
   std::optional<Index> gaps_of(Index extra) const {
     return extras_[extra].width == 0 ? std::optional<Index>(extras_[extra].column) : std::nullopt;
   }
-  /// The rows themselves if there are no extra inputs, else a wider copy.
-  Rows append_to(const Rows& rows) const;
+  /// The rows themselves if there are no extra inputs, else a wider copy. In a dense copy, gaps take their
+  /// input's value in `fill`, if that is given, which saves imputing in a further copy.
+  Rows append_to(const Rows& rows, std::span<const float> fill = {}) const;
   /// Adds their names to those of the given inputs.
   void append_names(std::vector<std::string>& names) const;
 

@@ -71,11 +71,9 @@ Preprocessed Preprocessor::fit(const Rows& training, const Targets& targets, Pre
   if (!settings.scale) settings.scale = common.automatic_scale();
 
   if (*settings.expand && supervised) fitted.extras_ = ExtraInputs(rows, columns, tails.columns, answers);
-  if (fitted.adds_inputs()) {
-    rows = fitted.extras_.append_to(rows);
-    columns = column_statistics(rows);
-  }
+  if (fitted.adds_inputs()) columns = column_statistics(fitted.extras_.append_to(rows));
   fitted.set_units(columns, common.units(columns, *settings.scale), settings, rows.rows());
+  rows = fitted.extras_.append_to(rows, fitted.repair_.mean);
   if (std::ranges::any_of(columns, &ColumnStatistics::missing)) rows = fitted.repair_.apply(rows);
 
   for (Cell& cell : tails.wild)
@@ -197,7 +195,7 @@ Inputs Preprocessor::project(const Inputs& training, Index count, Index seed, bo
 }
 
 Inputs Preprocessor::finish(const Rows& tamed) const {
-  Inputs scaled(repair_.apply(extras_.append_to(tamed)), centre_, scale_);
+  Inputs scaled(repair_.apply(extras_.append_to(tamed, repair_.mean)), centre_, scale_);
   return projects() ? Inputs(Rows(scaled.product(axes_))) : scaled;
 }
 

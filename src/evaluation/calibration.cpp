@@ -1,6 +1,7 @@
 #include "evaluation/calibration.hpp"
 
 #include <array>
+#include <map>
 #include <numeric>
 
 #include "evaluation/decisions.hpp"
@@ -62,6 +63,7 @@ struct Choices {
   Matrix<double> scores;
   std::vector<Index> truth;
   std::vector<double> weights;
+  std::vector<Index> clusters;  ///< rows that share a number may err together
 };
 
 /// Minimises the log loss, which is convex in the slopes and offsets, by Newton's method. Gaussian priors
@@ -209,9 +211,33 @@ Choices choices_for(const Targets& truth, const Matrix<double>& scores, std::vec
     const auto own = has_classes ? scores.row(rows[i]) : scores.row(rows[i]).subspan(column, 1);
     std::ranges::copy(own, choices.scores.row(i).last(own.size()).begin());
     choices.truth.push_back(static_cast<Index>(truth.values(rows[i], column)));
+    const bool grouped = !truth.group.empty() && truth.group[rows[i]] >= 0;
+    choices.clusters.push_back(grouped ? truth.group[rows[i]] : -1 - i);
     choices.weights.push_back(truth.weight(rows[i]) * static_cast<double>(rows.size()) / total);
   }
   return choices;
+}
+
+/// Flattens the curve by 1 - (3 / t^2)^2, where t is its gain over equal probabilities in standard errors.
+/// Scores that tell nothing reach t^2 = 3 when the same few rows or groups have also chosen among them.
+void shrink_curve(const Choices& data, std::span<double> curve) {
+  std::map<Index, std::pair<double, double>> clusters;  // their gains and weights
+  std::vector<double> p(data.scores.cols());
+  double gain = 0;
+  for (Index i = 0; i < data.scores.rows(); ++i) {
+    apply_curve(curve, data.scores.row(i), p);
+    const double own =
+        data.weights[i] * std::log(std::max(p[data.truth[i]], 1e-300) * static_cast<double>(p.size()));
+    clusters[data.clusters[i]].first += own;
+    clusters[data.clusters[i]].second += data.weights[i];
+    gain += own;
+  }
+  if (gain <= 0) return;
+  double variance = 0;
+  for (const auto& [number, sums] : clusters)
+    variance += std::pow(sums.first - gain * sums.second / static_cast<double>(data.scores.rows()), 2);
+  const double factor = std::max(1 - std::pow(3 * variance / (gain * gain), 2), 0.02);
+  for (double& value : curve.subspan(kFirstSlope)) value *= factor;
 }
 
 }  // namespace
@@ -228,6 +254,7 @@ Calibration Calibration::fit(const Targets& truth, const Matrix<double>& scores,
   parallel_for(truth.values.cols(), [&](Index column) {
     const Choices choices = choices_for(truth, scores, rows, column);
     std::ranges::copy(CurveFit(choices, with_offsets).run(), calibration.curves_.row(column).begin());
+    shrink_curve(choices, calibration.curves_.row(column));
   });
   return calibration;
 }

@@ -26,8 +26,10 @@ class Learner {
   virtual std::shared_ptr<const FeatureMap> load(const State& state, Index inputs,
                                                  const Options& options) const = 0;
 
-  /// The settings of each kind of member that a mixture has.
-  virtual std::vector<Options> kinds(const Training& training) const { return {training.options}; }
+  /// The settings of each kind of member that a mixture has, if it has room for `most`.
+  virtual std::vector<Options> kinds(const Training& training, Index /*most*/) const {
+    return {training.options};
+  }
   /// Whether its fits want Training::held_out_loss.
   virtual bool stops_early(const Training& /*training*/) const { return false; }
 };

@@ -43,7 +43,8 @@ void tune_decisions(const Targets& targets, const Matrix<float>& out_of_fold, co
   const bool weighs_classes =
       options.class_weights.balanced || !options.class_weights.given.empty() || !options.costs.empty();
   const bool likeliest = !weighs_classes && options.thresholds == Thresholds::zero;
-  if (likeliest) shift(likeliest_offsets(targets, scores));
+  // Splits by time score other members than these, on late rows whose classes may have other shares.
+  if (likeliest && targets.time.empty()) shift(likeliest_offsets(targets, scores));
   model.calibration = Calibration::fit(targets, scores, /*with_offsets=*/!likeliest);
 }
 

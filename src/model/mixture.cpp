@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "data/splits.hpp"
+#include "model/member_splits.hpp"
 #include "numeric/eigen.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
@@ -12,39 +12,19 @@
 namespace ilsvm {
 namespace {
 
-constexpr Index kMemberFolds = 5;
 constexpr Index kEnoughScores = 3000;  // held-out rows, beyond which no further fit is made for them
-
-/// The folds that keep and hold out some of the `labelled` rows.
-std::vector<Split> member_folds(const Training& training, Index labelled) {
-  std::vector<Split> splits = folds(training.margin.targets(), kMemberFolds, training.options.seed);
-  std::erase_if(
-      splits, [&](const Split& one) { return one.held_out.empty() || std::ssize(one.held_out) == labelled; });
-  return splits;
-}
-
-/// A lone member gives up a small part of many rows, or one fold if it cannot do without.
-std::vector<Split> lone_split(const Training& training, Index labelled, bool is_needed) {
-  if (labelled >= kManyRows) {
-    Split part =
-        hold_out(training.margin.targets(), std::clamp(1000 / static_cast<double>(labelled), 0.005, 0.05),
-                 training.options.seed);
-    if (!part.held_out.empty()) return {std::move(part)};
-  }
-  std::vector<Split> splits = is_needed ? member_folds(training, labelled) : std::vector<Split>();
-  splits.resize(std::min<std::size_t>(splits.size(), 1));
-  return splits;
-}
 
 /// Members and their held-out scores. Member i is of kind i % kinds, and the kinds go through the splits in
 /// step.
 class Committee {
  public:
-  Committee(const Training& training, std::vector<Options> kinds, std::vector<Split> splits, bool stops_early)
-      : training_(training),
-        kinds_(std::move(kinds)),
-        splits_(std::move(splits)),
-        stops_early_(stops_early) {}
+  struct Habits {
+    bool stops_early = false;
+    bool refits = false;  ///< to all rows, once the held-out ones are scored
+  };
+
+  Committee(const Training& training, std::vector<Options> kinds, std::vector<Split> splits, Habits habits)
+      : training_(training), kinds_(std::move(kinds)), splits_(std::move(splits)), habits_(habits) {}
 
   /// The first member is fitted under `monitor`. If that stops it, it stays alone.
   Mixture fit(Index count, const Monitor& monitor) {
@@ -70,11 +50,11 @@ class Committee {
     std::vector<Index> chosen{0};
     if (unwanted) return combine(chosen);
 
-    // Only the two kinds that add most on the first fold go on to the others, if they add anything.
+    // Only the three kinds that add most on the first fold go on to the others, if they add anything.
     for (Index i = 1; i < scouts; ++i) chosen.push_back(i);
     std::vector<double> weights = kind_weights(chosen);
     const std::vector<Index> ranked = usage_order(weights);
-    for (std::size_t i = 2; i < ranked.size(); ++i) weights[ranked[i]] = 0;
+    for (std::size_t i = 3; i < ranked.size(); ++i) weights[ranked[i]] = 0;
     for (Index i = scouts; i < count; ++i) chosen.push_back(i);
     std::erase_if(chosen, [&](Index i) { return weights[i % kinds()] == 0; });
     parallel_for(std::ssize(chosen), [&](Index i) {
@@ -93,6 +73,7 @@ class Committee {
     Training all{training_.inputs, training_.margin, options, monitor};
     all.traced = number < kinds();  // any kind may come to lead
     if (splits_.empty()) {
+      if (habits_.stops_early) options.inference.tolerance = 0;  // it is meant for a held-out loss
       fitted_[number] = fit_member(*learner_for(options), all);
       return;
     }
@@ -100,28 +81,25 @@ class Committee {
     const Targets& targets = training_.margin.targets();
     const Inputs inputs = training_.inputs.select(kept);
     const Margin margin(targets.select(kept), training_.margin.settings());
-    const bool in_time = !targets.time.empty();
-    Training part{inputs, margin, options, in_time ? quiet : monitor};
-    part.traced = all.traced && !in_time;
+    Training part{inputs, margin, options, habits_.refits ? quiet : monitor};
+    part.traced = all.traced && !habits_.refits;
 
-    std::vector<Index> judges = Random(options.seed, "judges").sample(std::ssize(held_out), 2000);
-    for (Index& row : judges) row = held_out[row];
-    const Inputs their_inputs = training_.inputs.select(judges);
-    const Margin their_margin(targets.select(judges), margin.settings());
+    const Judges judges = choose_judges(training_.margin, held_out, 2000, options.seed);
+    const Inputs their_inputs = training_.inputs.select(judges.rows);
     std::vector<double> losses;
-    if (stops_early_) {
+    if (habits_.stops_early) {
       part.held_out_loss = [&](const Member& member, Index /*check*/) {
         return losses.emplace_back(
-            tempered_loss(their_margin, member.scores(their_inputs, their_margin.targets().task)));
+            tempered_loss(judges.margin, member.scores(their_inputs, judges.margin.targets().task)));
       };
     }
     fitted_[number] = fit_member(*learner_for(options), part);
     scores_[number] =
         fitted_[number].member.scores(training_.inputs.select(held_out), targets.select(held_out).task);
-    if (!in_time) return;
+    if (!habits_.refits) return;
 
-    // The latest rows matter most, so the member is fitted again to all, and told the same losses.
-    if (stops_early_)
+    // The latest rows matter most. Told the same losses, the new fit grows and stops as the first did.
+    if (habits_.stops_early)
       all.held_out_loss = [&](const Member&, Index check) {
         return check < std::ssize(losses) ? losses[check] : 2 * losses.back() + 1;
       };
@@ -183,7 +161,7 @@ class Committee {
   const Training& training_;
   std::vector<Options> kinds_;
   std::vector<Split> splits_;  ///< none if the members see every row
-  bool stops_early_;
+  Habits habits_;
   std::vector<Fitted> fitted_;
   std::vector<Matrix<float>> scores_;  ///< of each member's held-out rows
 };
@@ -194,26 +172,28 @@ Mixture fit_mixture(Learner& learner, const Training& training, bool needs_score
   const Options& options = training.options;
   const bool is_svm = options.model.type == ModelType::svm;
   const Index count = is_svm || training.margin.outputs() == 0 ? 1 : *options.model.members;
-  const Index labelled = std::ssize(training.margin.targets().labelled_rows());
+  const Targets& targets = training.margin.targets();
   const bool stops_early = learner.stops_early(training);
-  // The exact methods fit every row, as the paper does.
+  // A lone member of an exact method fits every row, as the paper does.
   const bool may_spare_rows = !is_svm && options.inference.method == Method::amortized;
   std::vector<Split> splits;
-  if (count > 1) splits = member_folds(training, labelled);
+  if (count > 1) splits = member_folds(targets, options.seed);
   if (count == 1 && (stops_early || (needs_scores && may_spare_rows)))
-    splits = lone_split(training, labelled, stops_early);
-  if (count > 1 || !splits.empty())
-    return Committee(training, learner.kinds(training), std::move(splits), stops_early)
+    splits = lone_split(targets, options.seed, stops_early);
+  if (count > 1 || stops_early || !splits.empty()) {
+    std::vector<Options> kinds = learner.kinds(training, std::max<Index>(count / kMemberFolds, 1));
+    return Committee(training, std::move(kinds), std::move(splits), {stops_early, !targets.time.empty()})
         .fit(count, training.monitor);
+  }
 
   auto [member, summary] = fit_member(learner, training);
   Mixture mixture{{}, std::move(summary)};
   mixture.members.push_back(std::move(member));
   if (!needs_scores) return mixture;
-  splits = member_folds(training, labelled);
-  const Index fits =
-      std::clamp<Index>(std::ssize(splits), 1, block_count(kMemberFolds * kEnoughScores, labelled));
-  mixture.out_of_fold = Committee(training, {options}, std::move(splits), false)
+  splits = member_folds(targets, options.seed);
+  const Index fits = std::clamp<Index>(
+      std::ssize(splits), 1, block_count(kMemberFolds * kEnoughScores, std::ssize(targets.labelled_rows())));
+  mixture.out_of_fold = Committee(training, {options}, std::move(splits), {})
                             .fit(fits, auxiliary_monitor(training.monitor, "scoring held-out rows"))
                             .out_of_fold;
   return mixture;

@@ -68,7 +68,7 @@ std::vector<UnreadKeys> unread_keys(const Options& options, const Targets& targe
       {options.mean_field.noise_variance.has_value(),
        {"multi_task.noise_share"},
        "mean_field.noise_variance is set"},
-      {options.amortized.knots > 0 && model.members == 1,
+      {options.amortized.knots > 0 && model.members < 10,
        {"amortized.jitter"},
        "features with curves take none"},
       {model.append_inputs == true,

@@ -8,7 +8,9 @@ namespace ilsvm::test {
 TEST_CASE("stored models of every format version still give their predictions") {
   const auto fixtures =
       std::filesystem::path(ILSVM_SOURCE_DIR "/tests/fixtures") / GENERATE("v1", "v2", "v3");
-  const std::string name = GENERATE("ilsvm", "ilsvm-mean-field", "ibp-svm", "mt-ilsvm", "mt-ibp-svm", "svm");
+  const std::string name =
+      GENERATE("ilsvm", "ilsvm-mean-field", "ibp-svm", "mt-ilsvm", "mt-ibp-svm", "svm", "ilsvm-table");
+  if (name == "ilsvm-table" && fixtures.filename() != "v3") return;
   CAPTURE(fixtures, name);
   const Words expected = split_text(read_file(fixtures / (name + ".csv")));
   const Words found = split_text(

@@ -107,6 +107,50 @@ TEST_CASE("With times, the members have seen the latest rows") {
   CHECK((mat(answers) - mat(data.targets.values)).bottomRows(40).cwiseAbs().mean() < 0.5);
 }
 
+TEST_CASE("With times, a class that only the latest rows have is learned like any other") {
+  const Index classes = GENERATE(2, 3);
+  Dataset data = test::blobs(900, 4, classes, 4);
+  for (Index n = 0; n < 900; ++n)
+    data.targets.time.push_back(static_cast<double>(data.targets.values(n, 0) == 1 && n < 90 ? 1000 + n : n));
+  std::vector<Index> rows;
+  for (Index n = 0; n < 900; ++n) {
+    if (data.targets.values(n, 0) != 1 || n < 90) rows.push_back(n);
+  }
+  Dataset timed = data.select(rows);
+  const Dataset unseen = test::blobs(1000, 4, classes, 4, 1);
+  const auto accuracy = [&] {
+    return evaluate(unseen.targets, fit(timed).model.predict(unseen.rows)).find("accuracy").value();
+  };
+  const double with_times = accuracy();
+  timed.targets.time.clear();
+  CHECK(with_times > accuracy() - 0.05);
+}
+
+TEST_CASE("A lone member's held-out rows do not overlook a very rare class") {
+  Matrix<float> x = test::normal_matrix(40000, 4, 1);
+  Targets targets{Problem::multiclass, Matrix<double>(40000, 1), 2};
+  for (Index n = 0; n < 40000; n += 1600) {
+    targets.values(n, 0) = 1;
+    x(n, 0) += 4;
+    x(n, 1) += 4;
+  }
+  const Dataset data{{}, Rows(std::move(x)), std::move(targets)};
+  const Model model = fit(data, {.model = {.members = 1}, .seed = GENERATE(0, 1)}).model;
+  CHECK(evaluate(data.targets, model.predict(data.rows)).find("f1_macro").value() > 0.8);
+}
+
+TEST_CASE("A table's default fits a linear rule closely, and carries it beyond the training range") {
+  const auto rows_of = [](float spread, Index seed) {
+    Matrix<float> x = test::normal_matrix(100, 8, seed);
+    mat(x) *= spread;
+    Matrix<double> y = to_matrix<double>(mat(x).rowwise().sum());
+    return Dataset{{}, Rows(std::move(x)), {Problem::regression, std::move(y)}};
+  };
+  const Dataset unseen = rows_of(3, 2);
+  const Model model = fit(rows_of(1, 1)).model;
+  CHECK(evaluate(unseen.targets, model.predict(unseen.rows)).find("explained_variance").value() > 0.999);
+}
+
 TEST_CASE("Curves find a narrow band in a skewed column, which linear features miss") {
   const auto rows_of = [](Index seed) {
     Matrix<float> x = test::normal_matrix(1500, 6, seed);

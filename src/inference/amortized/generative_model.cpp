@@ -23,11 +23,11 @@ Statistics standing_for(double rows, const Inputs& part) {
 
 }  // namespace
 
-GenerativeModel::GenerativeModel(const Inputs& inputs, const Options& options)
+GenerativeModel::GenerativeModel(const Inputs& inputs, const Options& options, Index sample_rows)
     : inputs_(&inputs),
       prior_(prior_of(options)),
       rough_prior_(prior_of(options, true)),
-      sample_(inputs.select(Random(options.seed, "model sample").sample(inputs.rows(), 4096))),
+      sample_(inputs.select(Random(options.seed, "model sample").sample(inputs.rows(), sample_rows))),
       of_sample_(standing_for(rows(), sample_)),
       of_probe_(standing_for(
           rows(), sample_.select(Random(options.seed, "model probe").sample(sample_.rows(), 512)))),

@@ -11,7 +11,7 @@ namespace ilsvm {
 /// fixed sample that stands for all the rows.
 class GenerativeModel {
  public:
-  GenerativeModel(const Inputs& inputs, const Options& options);
+  GenerativeModel(const Inputs& inputs, const Options& options, Index sample_rows);
 
   /// Updates everything for the encoder's present features, of which the first are the last refresh's.
   void refresh(const SigmoidEncoder& encoder);

@@ -136,6 +136,23 @@ Options nearly_linear(const Training& training, const Options& svm) {
   return with_automatic_from(svm, settings);
 }
 
+/// The same as a member among a table's. Its C is tuned on a sample, and moves in step with model.C.
+Options linear_kind(const Training& training) {
+  const Index rows = labelled_count(training);
+  const Monitor quiet = auxiliary_monitor(training.monitor, "choosing the linear member's C");
+  const Tuner tuner({training.inputs, training.margin, training.options, quiet},
+                    {.held_out_rows = 300, .most_rows = 2000});
+  const Options svm = best_linear(tuner, training.options.model.multiclass).settings;
+  const double strength = *training.options.model.C / *regime_settings(training, rows, kKernel).model.C;
+  Options options = with_chosen(training.options, nearly_linear(training, svm));
+  *options.model.C *= strength;
+  options.model.truncation = options.model.initial_truncation;
+  options.inference.iterations = block_count(*options.inference.iterations, 4);
+  options.amortized.knots = 0;
+  options.model.members = training.options.model.members;
+  return options;
+}
+
 /// Where most rows have one likely class, the paper's loss is quicker and a little more accurate, and the
 /// model's own answers are good enough to learn from.
 void use_clear_classes(const Training& training, Options& settings) {
@@ -247,9 +264,11 @@ class AmortizedLearner final : public Learner {
 
   Options tune(const Training& training, bool with_trials) override {
     if (training.margin.outputs() == 0) return {.model = {.append_inputs = false}};
-    if (learns_from_labels(training) && suits_curves(training))
-      return with_automatic_from(table_settings(training),
-                                 regime_settings(training, labelled_count(training), kSharp));
+    if (learns_from_labels(training) && suits_curves(training)) {
+      Options sharp = regime_settings(training, labelled_count(training), kSharp);
+      sharp.model.append_inputs.reset();  // the kinds differ in it
+      return with_automatic_from(table_settings(training), sharp);
+    }
     const Budget budget = trial_budget(training, with_trials);
     return learns_from_labels(training) ? tune_joint(training, budget) : tune_two_stage(training, budget);
   }
@@ -266,8 +285,12 @@ class AmortizedLearner final : public Learner {
     return learns_from_labels(training) && training.options.amortized.knots > 0;
   }
 
-  std::vector<Options> kinds(const Training& training) const override {
-    return stops_early(training) ? table_kinds(training) : std::vector{training.options};
+  std::vector<Options> kinds(const Training& training, Index most) const override {
+    if (!stops_early(training)) return {training.options};
+    std::vector<Options> all = table_kinds(training);
+    if (most > std::ssize(all) && !training.options.model.append_inputs) all.push_back(linear_kind(training));
+    all.resize(std::min(most, std::ssize(all)));
+    return all;
   }
 
  private:

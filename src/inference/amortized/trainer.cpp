@@ -12,6 +12,8 @@ namespace ilsvm {
 namespace {
 
 constexpr Index kDrawsForEachLabel = 2;
+/// Before this, a held-out loss that rises shows large steps, and not rows learned by heart.
+constexpr Index kLeastEpochs = 6;
 
 HeadShape head_shape(const Margin& margin, const Options& options) {
   const Index tasks = margin.targets().tasks;
@@ -44,7 +46,7 @@ Trainer::Trainer(const Training& training, const State* saved)
                head_shape(training.margin, options_), *options_.amortized.expected_loss,
                Batch(training.inputs, lengths_, *options_.amortized.jitter,
                      kMostGrowth * starting_features(options_), options_.seed, basis_.get())),
-      model_(training.inputs, options_) {
+      model_(training.inputs, options_, options_.model.members > 1 ? 1024 : 4096) {
   const Inputs& inputs = training.inputs;
   const Options& options = options_;
   // Beside the margin's, the model's gradient is weak and smooth, and few rows serve. Unlabelled rows have no
@@ -75,8 +77,9 @@ Algorithm::Status Trainer::step(Index epoch) {
   const double loss = run_epoch(epoch);
   // An estimate costs more than an epoch of small data, so it serves several where they are many.
   const Index epochs = *options_.inference.iterations;
-  const bool is_last = epoch + 1 >= epochs || over();
-  if (training_.traced && *options_.model.beta > 0 && (is_last || epoch % block_count(epochs, 40) == 0))
+  const bool is_last = epoch + 1 >= epochs || (stopping_ && epoch + 1 >= kLeastEpochs && stopping_->over());
+  if (training_.traced && *options_.model.beta > 0 &&
+      (is_last || epoch % block_count(epochs, stopping_ ? 16 : 40) == 0))
     estimate_ = model_.estimate(network_.encoder(), *options_.model.beta);
   Status status = estimate_;
   if (stopping_) status.scale = 0;  // the tolerance is on the held-out loss

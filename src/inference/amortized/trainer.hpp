@@ -25,7 +25,6 @@ class Trainer final : public Algorithm {
  private:
   Index total_steps() const { return steps_in_epoch_ * *options_.inference.iterations; }
 
-  bool over() const { return stopping_ && stopping_->over(); }
   bool wants_more(Index step);
   /// Returns the sum of losses.
   double run_epoch(Index epoch);

@@ -16,7 +16,7 @@ TEST_CASE("The trace's likelihood is the expected squared error of the rows, sum
                       std::vector(kInputs, 1.5F));
   const SigmoidEncoder fitted(test::normal_matrix(kInputs, 5, 2), test::normal_matrix(2, 5, 3));
   const SigmoidEncoder moved(fitted.weights, test::normal_matrix(2, 5, 4));
-  GenerativeModel model(inputs, {});
+  GenerativeModel model(inputs, {}, inputs.rows());
   model.refresh(fitted);
   Factors factors({}, Statistics(inputs));
   factors.restore(model.state().part("factors"));

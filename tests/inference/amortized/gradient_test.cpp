@@ -40,8 +40,8 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   std::iota(rows.begin(), rows.end(), 0);
   const StepWeights weights{.margin = 0.7F, .model = 0.3F, .prior = 0.5F};
   const Step step{{rows, {}, rows}, Random(0, "gradient batch"), weights};
-  GenerativeModel model(inputs,
-                        {.model = {.likelihood = GENERATE(false, true) ? test::student_t() : "gaussian"}});
+  GenerativeModel model(
+      inputs, {.model = {.likelihood = GENERATE(false, true) ? test::student_t() : "gaussian"}}, kRows);
   model.refresh(network.encoder());
   const auto place_of = [](const FeatureBlock& block) { return block.features().begin == 0 ? 0 : 1; };
   std::array<FeatureBlock*, 2> blocks{};

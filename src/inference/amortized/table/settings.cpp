@@ -29,11 +29,13 @@ Options table_settings(const Training& training) {
                                                : 512));
   // Enough epochs for large data, and enough steps for small data.
   const double epochs =
-      std::max({30 * std::min(1.0, std::sqrt(2e4 / size)), 800 * static_cast<double>(batch) / size, 2.0});
+      std::max({30 * std::min(1.0, std::sqrt(1e4 / size)), 800 * static_cast<double>(batch) / size, 2.0});
+  // A step visits every level of every category, so many levels need more rows to pay for it.
+  const Index batch_for_levels = std::min<Index>({training.inputs.cols() / 2, rows / 32, 2048});
   return {.model = {.initial_truncation = rows * training.margin.outputs() < 200'000 ? 64 : 128,
-                    .members = rows < 100'000 ? 15 : 1},
+                    .members = rows < 100'000 ? 20 : 1},
           .inference = {.iterations = std::lround(epochs), .tolerance = 0.03},
-          .amortized = {.batch = batch,
+          .amortized = {.batch = std::max(batch, batch_for_levels),
                         .rate = 1,
                         .jitter = 0.5,
                         .expected_loss = training.margin.targets().problem != Problem::regression,
@@ -45,8 +47,10 @@ std::vector<Options> table_kinds(const Training& training) {
   // many.
   const Index values = training.inputs.raw().stored_values() / training.inputs.rows();
   const Index haste = std::max<Index>(1, (values + 60) / (2 * std::ssize(training.inputs.columns()) + 30));
+  Options curves = training.options;
+  curves.model.append_inputs = curves.model.append_inputs.value_or(false);
   const auto straight = [&](double share_of_epochs) {
-    Options options = training.options;
+    Options options = curves;
     options.amortized.knots = 0;
     const auto epochs = static_cast<double>(*options.inference.iterations);
     options.inference.iterations =
@@ -62,7 +66,7 @@ std::vector<Options> table_kinds(const Training& training) {
     smooth.model.truncation = smooth.model.initial_truncation;
     smooth.model.prune = true;
   }
-  return {training.options, sharp, smooth};
+  return {curves, sharp, smooth};
 }
 
 }  // namespace ilsvm

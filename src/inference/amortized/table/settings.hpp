@@ -2,7 +2,7 @@
 
 #include "tuning/training.hpp"
 
-// Tables need no trials: members of three kinds stop by their held-out rows, which also weigh the kinds.
+// Tables need no trials: members of several kinds stop by their held-out rows, which also weigh the kinds.
 namespace ilsvm {
 
 /// As amortized.knots says, or else whether the data is a table of classes or amounts.

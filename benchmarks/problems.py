@@ -97,7 +97,9 @@ def mixed_table(rows: int) -> pd.DataFrame:
     """24 numbers, some skewed or with gaps, and 6 categories. The class follows thresholds and products."""
     random = np.random.default_rng(0)
     x = random.normal(size=(rows, 24)).astype(np.float32)
-    score = 2 * ((x[:, 0] > 0.5) & (x[:, 1] < 0)) + x[:, 2] * x[:, 3] + np.sin(3 * x[:, 4]) + x[:, 5:12].mean(1)
+    score = (
+        2 * ((x[:, 0] > 0.5) & (x[:, 1] < 0)) + x[:, 2] * x[:, 3] + np.sin(3 * x[:, 4]) + x[:, 5:12].mean(1)
+    )
     x[:, ::4] = np.exp(x[:, ::4])
     x[:, 1::8][random.random((rows, 3)) < 0.1] = np.nan
     table = pd.DataFrame(x).add_prefix("x")

@@ -269,23 +269,14 @@ Calibration Calibration::load(const State& state, Problem problem, Index columns
 
 std::vector<double> likeliest_offsets(const Targets& truth, const Matrix<double>& scores) {
   constexpr double kLeastGain = 1;  // in log likelihood, for each free offset: Akaike's criterion
-  const std::vector<Index> rows = scored_rows(truth, scores);
+  const Choices choices = choices_for(truth, scores, scored_rows(truth, scores), 0);
+  const CurveFit free(choices, true);
+  const std::vector<double> curve = free.run();
+  const double gain = free.objective(CurveFit(choices, false).run()) - free.objective(curve);
+  const auto offsets = std::span(curve).subspan(kFirstOffset);
   std::vector<double> shifts(scores.cols());
-  parallel_for(truth.values.cols(), [&](Index column) {
-    const Choices choices = choices_for(truth, scores, rows, column);
-    const CurveFit free(choices, true);
-    const std::vector<double> curve = free.run();
-    const double gain = free.objective(CurveFit(choices, false).run()) - free.objective(curve);
-    if (gain < kLeastGain * static_cast<double>(choices.scores.cols() - 1)) return;
-    const auto offsets = std::span(curve).subspan(kFirstOffset);
-    std::vector<double> own;
-    for (const double offset : offsets) own.push_back(-deficit_at(curve, std::ranges::max(offsets) - offset));
-    if (truth.problem == Problem::multiclass) {
-      shifts = own;
-    } else {
-      shifts[column] = own[1] - own[0];
-    }
-  });
+  for (Index c = 0; gain >= kLeastGain * static_cast<double>(scores.cols() - 1) && c < scores.cols(); ++c)
+    shifts[c] = -deficit_at(curve, std::ranges::max(offsets) - offsets[c]);
   return shifts;
 }
 

@@ -24,7 +24,7 @@ class Calibration {
   Matrix<double> curves_;  ///< one row for the classes, or one for each label
 };
 
-/// What to add to each column of such scores so that they need no offsets: exactly so at the boundary of two
+/// What to add to each class's score so that they need no offsets: exactly so at the boundary of two
 /// classes. It is 0 unless the rows clearly ask for offsets, since their noise would cost accuracy.
 std::vector<double> likeliest_offsets(const Targets& truth, const Matrix<double>& scores);
 

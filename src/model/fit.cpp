@@ -43,8 +43,10 @@ void tune_decisions(const Targets& targets, const Matrix<float>& out_of_fold, co
   const bool weighs_classes =
       options.class_weights.balanced || !options.class_weights.given.empty() || !options.costs.empty();
   const bool likeliest = !weighs_classes && options.thresholds == Thresholds::zero;
-  // Splits by time score other members than these, on late rows whose classes may have other shares.
-  if (likeliest && targets.time.empty()) shift(likeliest_offsets(targets, scores));
+  // Splits by time score other members than these, on late rows whose classes may have other shares. Rare
+  // labels would lose F1.
+  if (likeliest && targets.time.empty() && targets.problem == Problem::multiclass)
+    shift(likeliest_offsets(targets, scores));
   model.calibration = Calibration::fit(targets, scores, /*with_offsets=*/!likeliest);
 }
 

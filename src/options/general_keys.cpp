@@ -52,7 +52,7 @@ std::vector<Key> general_keys(Options& options) {
                    &model.members,
                    "The most fits whose scores are averaged. Where there are several, each leaves out one of "
                    "five folds. The first is the one whose features are shown. auto: for the amortized "
-                   "ilsvm, 20 on tables and 5 on other small data; else 1.",
+                   "ilsvm, 20 on tables and 5 or 10 on other small data; else 1.",
                    {.least = 1, .most = 1000}}),
       {"model.alpha",
        &model.alpha,

@@ -235,6 +235,7 @@ Index affordable_members(const Training& training) {
   const Index rows = labelled_count(training);
   const double work = static_cast<double>(rows) *
                       (row_cost(training.inputs) + static_cast<double>(training.margin.outputs()));
+  if (work < 1e6) return 10;
   return rows < kManyRows || work < 4e6 ? 5 : 1;
 }
 

@@ -233,7 +233,7 @@ Options tune_two_stage(const Training& training, Budget budget) {
 /// them at any cost.
 Index affordable_members(const Training& training) {
   const Index rows = labelled_count(training);
-  const double work = static_cast<double>(rows) *
+  const double work = static_cast<double>(training.inputs.rows()) *
                       (row_cost(training.inputs) + static_cast<double>(training.margin.outputs()));
   if (work < 1e6) return 10;
   return rows < kManyRows || work < 4e6 ? 5 : 1;
@@ -289,7 +289,9 @@ class AmortizedLearner final : public Learner {
   std::vector<Options> kinds(const Training& training, Index most) const override {
     if (!stops_early(training)) return {training.options};
     std::vector<Options> all = table_kinds(training);
-    if (most > std::ssize(all) && !training.options.model.append_inputs) all.push_back(linear_kind(training));
+    const ModelOptions& model = training.options.model;
+    const bool may_be_linear = !model.append_inputs && prunes_features(training.options);
+    if (most > std::ssize(all) && may_be_linear) all.push_back(linear_kind(training));
     all.resize(std::min(most, std::ssize(all)));
     return all;
   }

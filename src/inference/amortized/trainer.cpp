@@ -183,7 +183,7 @@ void Trainer::finish(Status& last) {
   auto [encoder, classifier] =
       judged ? *stopping_->best() : EarlyStopping::Snapshot{network_.encoder(), network_.classifier()};
   if (judged && basis_ && prunes_features(options_)) {
-    constexpr double kAllowance = 0.005;  // as a share of the held-out loss
+    constexpr double kAllowance = 0.002;  // as a share of the held-out loss
     const Inputs& sample = model_.sample();
     thin_curves(*basis_, sample.select(Random(options_.seed, "thinning").sample(sample.rows(), 512)),
                 classifier, kAllowance * stopping_->least_loss(), encoder);

@@ -112,9 +112,11 @@ TEST_CASE("Thinning flattens the curves that the scores do not feel, and no othe
   mat(theta).bottomRows(theta.rows() - second) *= 1e-3F;
   Curves curves(basis, 4);
   curves.update(theta);
-  SigmoidEncoder encoder(curves.values(), Matrix<float>(2, 4), basis.knots);
+  Matrix<float> values = curves.values();
+  mat(values).row(0).setZero();  // a curve is felt by all its slots, not by its first
+  SigmoidEncoder encoder(values, Matrix<float>(2, 4), basis.knots);
   thin_curves(basis, Inputs(rows), {1, 0, Matrix<float>(1, 4, 1), {0}}, 1e-5, encoder);
-  CHECK(mat(encoder.weights).topRows(second) == mat(curves.values()).topRows(second));
+  CHECK(mat(encoder.weights).topRows(second) == mat(values).topRows(second));
   CHECK(mat(encoder.weights).bottomRows(theta.rows() - second).isZero(0));
 }
 

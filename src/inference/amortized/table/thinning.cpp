@@ -18,7 +18,7 @@ void thin_curves(const Basis& basis, const Inputs& sample, const Classifier& cla
   Matrix<float> felt(std::ssize(columns), encoder.features());
   for (Index d = 0; d < felt.rows(); ++d) {
     const auto [first, end] = columns[d].slots;
-    mat(felt).row(d) = (vec(basis.share).segment(first, end - first).transpose() *
+    mat(felt).row(d) = (vec(basis.share).segment(first, end - first) *
                         mat(encoder.weights).middleRows(first, end - first).cwiseAbs2())
                            .array() *
                        gain;

@@ -73,4 +73,9 @@ struct Fit {
 /// the likelihood. The schema's names may be left empty.
 Fit fit(const Dataset& data, const Options& options = {}, const Monitor& monitor = {});
 
+/// How the model stands to each constraint on other rows, all of which count whatever its `rows` says. One
+/// that names a column that they lack, or matches none of them, has no value.
+std::vector<ConstraintValue> measure_constraints(const Model& model, const Dataset& data,
+                                                 std::span<const ConstraintOptions> constraints);
+
 }  // namespace ilsvm

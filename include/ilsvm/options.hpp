@@ -8,6 +8,7 @@
 
 #include "ilsvm/matrix.hpp"
 #include "ilsvm/options/amortized.hpp"
+#include "ilsvm/options/constraints.hpp"
 #include "ilsvm/options/mean_field.hpp"
 #include "ilsvm/options/multi_task.hpp"
 
@@ -82,6 +83,7 @@ struct Options {
   std::optional<Index> threads;
   Parameters prior = {};
   Parameters likelihood = {};
+  std::vector<ConstraintOptions> constraints = {};
 };
 
 }  // namespace ilsvm

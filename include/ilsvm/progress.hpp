@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ilsvm/constraints.hpp"
 #include "ilsvm/error.hpp"
 #include "ilsvm/state.hpp"
 
@@ -15,7 +16,7 @@ struct Objective {
   double kl = 0;          ///< beta KL(q(nu, Z, W) || prior)
   double likelihood = 0;  ///< -beta E[log p(X | Z, W)]
   double weights = 0;     ///< |mu|^2 / 2, which is KL(q(eta) || prior)
-  double margin = 0;      ///< C times the sum of losses
+  double margin = 0;      ///< C times the sum of losses, and the soft constraints' costs
 
   double total() const { return kl + likelihood + weights + margin; }
 };
@@ -57,6 +58,7 @@ struct Summary {
   Termination termination = Termination::completed;
   Index active_features = 0;
   double seconds = 0;
+  std::vector<ConstraintOutcome> constraints = {};  ///< in the order of Options::constraints
 };
 
 }  // namespace ilsvm

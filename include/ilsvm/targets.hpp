@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ilsvm/matrix.hpp"
@@ -12,6 +14,13 @@ enum class Problem { multiclass, multilabel, regression, unsupervised };
 
 /// The task of a row whose task did not occur in training.
 inline constexpr std::int32_t kUnseenTask = -1;
+
+/// A column by which constraints may choose and group rows, whether or not it is an input.
+struct SideColumn {
+  std::string name;
+  std::vector<double> values;  ///< for each row: a number or a place in `levels`, or NaN for a gap
+  std::shared_ptr<const std::vector<std::string>> levels = nullptr;  ///< null for numbers
+};
 
 /// What is known of each row's answer. NaN marks a missing answer, which takes no part in a loss or metric.
 struct Targets {
@@ -29,6 +38,11 @@ struct Targets {
   /// One for each row, or empty. Every split then holds out later rows than it keeps. Only the order counts,
   /// and a row with NaN is always kept.
   std::vector<double> time = {};
+  /// A name that constraints do not find here is looked for among the targets, the tasks and the inputs.
+  std::vector<SideColumn> side = {};
+  /// One for each row: the number by which a constraint's pairs name it, or -1. If empty, it is the row's
+  /// place.
+  std::vector<Index> number = {};
 
   Index rows() const { return values.rows(); }
   float weight(Index row) const { return weights.empty() ? 1.0F : weights[row]; }

@@ -30,6 +30,11 @@ Targets Targets::select(std::span<const Index> rows) const {
     if (!task.empty()) selected.task.push_back(task[rows[i]]);
     if (!group.empty()) selected.group.push_back(group[rows[i]]);
     if (!time.empty()) selected.time.push_back(time[rows[i]]);
+    if (!number.empty()) selected.number.push_back(number[rows[i]]);
+  }
+  for (const SideColumn& column : side) {
+    SideColumn& own = selected.side.emplace_back(SideColumn{column.name, {}, column.levels});
+    for (const Index row : rows) own.values.push_back(column.values[row]);
   }
   return selected;
 }
@@ -42,6 +47,9 @@ Targets Targets::with_unlabelled(Index count) const {
   if (!task.empty()) longer.task.resize(longer.rows(), kUnseenTask);
   if (!group.empty()) longer.group.resize(longer.rows(), -1);
   if (!time.empty()) longer.time.resize(longer.rows(), std::numeric_limits<double>::quiet_NaN());
+  if (!number.empty()) longer.number.resize(longer.rows(), -1);
+  for (SideColumn& column : longer.side)
+    column.values.resize(longer.rows(), std::numeric_limits<double>::quiet_NaN());
   return longer;
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "data/names.hpp"
 #include "experiment/run_files.hpp"
 #include "io/formats/checksum.hpp"
-#include "io/formats/names.hpp"
 
 namespace ilsvm {
 namespace {

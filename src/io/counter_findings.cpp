@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "data/input_names.hpp"
+#include "data/names.hpp"
 #include "data/used_columns.hpp"
-#include "io/formats/names.hpp"
 
 namespace ilsvm {
 namespace {

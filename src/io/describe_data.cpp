@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "data/input_names.hpp"
+#include "data/names.hpp"
 #include "io/catalogue/catalogue.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/table/dates.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/number.hpp"
 #include "io/catalogue/catalogue.hpp"
 #include "io/counter_findings.hpp"
 #include "io/formats/arrays/array.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/reshape.hpp"

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "data/equal_rows.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "io/load_data.hpp"
 #include "io/row_sources.hpp"
 #include "numeric/random.hpp"

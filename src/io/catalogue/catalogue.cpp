@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "data/names.hpp"
 #include "ilsvm/config.hpp"
 #include "io/catalogue/download.hpp"
 #include "io/config/yaml.hpp"
 #include "io/formats/checksum.hpp"
-#include "io/formats/names.hpp"
 #include "io/store/files.hpp"
 #include "options/suggest.hpp"
 

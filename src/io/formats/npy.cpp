@@ -7,10 +7,10 @@
 #include <bit>
 #include <cstring>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/array.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 
 // A .npy file is a magic string, a version, the header's length, a Python dict, and the values.
 namespace ilsvm {

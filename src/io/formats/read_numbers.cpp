@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/array.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/names.hpp"
 
 namespace ilsvm {
 namespace {

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/number.hpp"
 #include "numeric/memory.hpp"
 
 namespace ilsvm {

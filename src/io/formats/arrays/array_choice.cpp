@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/format.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 
 namespace ilsvm {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/array_choice.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/column_ranges.hpp"
 #include "numeric/memory.hpp"
 

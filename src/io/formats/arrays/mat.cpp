@@ -6,10 +6,10 @@
 #include <map>
 #include <mutex>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/mat.hpp"
 #include "io/formats/arrays/mat5_check.hpp"
-#include "io/formats/names.hpp"
 #include "numeric/memory.hpp"
 
 namespace ilsvm {

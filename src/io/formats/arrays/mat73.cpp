@@ -6,9 +6,9 @@
 #include <mutex>
 #include <set>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/mat.hpp"
-#include "io/formats/names.hpp"
 #include "numeric/memory.hpp"
 
 // A MAT 7.3 file is an HDF5 file with a dataset or a group for each variable, whose attribute MATLAB_class

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
+#include "data/names.hpp"
+#include "data/number.hpp"
 
 namespace ilsvm {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 #include <numeric>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/dates.hpp"
 #include "io/formats/table/match_values.hpp"
 

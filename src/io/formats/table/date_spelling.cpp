@@ -9,7 +9,7 @@
 #include <cmath>
 #include <span>
 
-#include "io/formats/number.hpp"
+#include "data/number.hpp"
 
 namespace ilsvm {
 namespace {

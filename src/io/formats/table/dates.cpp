@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "data/input_names.hpp"
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/date_spelling.hpp"
 
 namespace ilsvm {

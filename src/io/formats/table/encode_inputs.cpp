@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "data/input_names.hpp"
-#include "io/formats/number.hpp"
+#include "data/number.hpp"
 #include "io/formats/table/column_ranges.hpp"
 #include "io/formats/table/dates.hpp"
 #include "io/formats/table/encoder.hpp"

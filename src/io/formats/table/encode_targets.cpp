@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/levels.hpp"
 #include "numeric/memory.hpp"

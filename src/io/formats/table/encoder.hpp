@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/formats/names.hpp"
+#include "data/names.hpp"
 #include "io/formats/read_report.hpp"
 #include "io/formats/table/match_values.hpp"
 #include "io/formats/table/table.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/counter_findings.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/table/dates.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"

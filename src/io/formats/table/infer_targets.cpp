@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/table/infer.hpp"
 #include "io/formats/table/levels.hpp"
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <map>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/reader.hpp"
 
 namespace ilsvm {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/table/reader.hpp"
 
 namespace ilsvm {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/levels.hpp"
 
 namespace ilsvm {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/formats/names.hpp"
+#include "data/names.hpp"
 #include "io/formats/table/table.hpp"
 
 // Finds the categories, classes and tasks of training in the cells of a column, however they are spelled.

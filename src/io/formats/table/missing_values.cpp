@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 
 namespace ilsvm {
 namespace {

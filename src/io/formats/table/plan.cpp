@@ -5,9 +5,9 @@
 #include <array>
 #include <set>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/reader.hpp"
 
 namespace ilsvm {

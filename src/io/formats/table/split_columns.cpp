@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/table/date_spelling.hpp"
 #include "io/formats/table/dates.hpp"
 

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <pugixml.hpp>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/text/arff_header.hpp"
 
 namespace ilsvm {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/arrays/side_arrays.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/table/column_ranges.hpp"
 #include "io/formats/text/csv_cursor.hpp"
 #include "io/formats/text/csv_dialect.hpp"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
 
 namespace ilsvm {
 namespace {

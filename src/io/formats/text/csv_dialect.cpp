@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
 #include "io/formats/text/csv_cursor.hpp"
 
 namespace ilsvm {

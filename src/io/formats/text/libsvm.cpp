@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "data/names.hpp"
+#include "data/number.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
 #include "io/formats/text/libsvm_indices.hpp"
 #include "io/formats/text/text_reader.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/formats/names.hpp"
-#include "io/formats/number.hpp"
+#include "data/names.hpp"
+#include "data/number.hpp"
 
 namespace ilsvm {
 namespace {

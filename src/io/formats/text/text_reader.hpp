@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/formats/number.hpp"
+#include "data/number.hpp"
 #include "io/formats/table/reader.hpp"
 #include "io/formats/text/text_source.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
+#include "data/names.hpp"
 #include "ilsvm/error.hpp"
-#include "io/formats/names.hpp"
 
 namespace ilsvm {
 namespace {

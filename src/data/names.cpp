@@ -1,4 +1,4 @@
-#include "io/formats/names.hpp"
+#include "data/names.hpp"
 
 #include <fmt/core.h>
 #include <unicode/normalizer2.h>
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/formats/number.hpp"
+#include "data/number.hpp"
 
 namespace ilsvm {
 namespace {

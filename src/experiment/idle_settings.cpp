@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "experiment/reporting/pictures.hpp"
+#include "options/config_keys.hpp"
 
 namespace ilsvm {
 namespace {
@@ -68,8 +69,10 @@ std::vector<std::string> reset_idle_select_settings(Config& config) {
   IdleSettings idle(config);
   idle.reset_if(config.select.grid.empty(), {"select.folds", "select.metric", "sweep.select"},
                 "there is no select.grid");
-  for (const GridAxis& axis : std::vector(config.select.grid.axes))
-    idle.reset_if(true, {axis.key}, "select.grid chooses it");
+  for (const GridAxis& axis : std::vector(config.select.grid.axes)) {
+    const bool replaced = !find_key(config_keys(config), axis.key).has_parts();
+    idle.reset_if(replaced, {axis.key}, "select.grid chooses it");
+  }
   return idle.warnings;
 }
 

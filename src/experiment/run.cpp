@@ -6,9 +6,11 @@
 
 #include "data/equal_rows.hpp"
 #include "data/wild_values.hpp"
+#include "experiment/data_request.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/scoring.hpp"
 #include "experiment/stopwatch.hpp"
+#include "ilsvm/constraint_files.hpp"
 #include "ilsvm/version.hpp"
 #include "io/formats/checksum.hpp"
 #include "io/store/json.hpp"
@@ -198,6 +200,24 @@ void record_data(const LoadedData& loaded, const RunData& data, Index seen_test_
                                   {"files", std::move(files)}}));
 }
 
+/// Wherever the value names one of the files, only the file's own name is left.
+Value without_folders(Value value, std::span<const SourceFile> files) {
+  if (value.is_scalar()) {
+    const auto file =
+        std::ranges::find(files, value.text(), [](const SourceFile& one) { return one.path.native(); });
+    return file != files.end() ? Value(file->path.filename().string()) : value;
+  }
+  if (files.empty() || value.is_null()) return value;
+  if (value.is_list()) {
+    std::vector<Value> items = value.items();
+    for (Value& item : items) item = without_folders(std::move(item), files);
+    return Value::list(std::move(items));
+  }
+  std::vector<Value::Entry> entries = value.entries();
+  for (Value::Entry& entry : entries) entry.value = without_folders(std::move(entry.value), files);
+  return Value::map(std::move(entries));
+}
+
 void record_provenance(const Config& config, const LoadedData& data, Value& metrics) {
   metrics.set("version", version());
   metrics.set("commit", commit());
@@ -214,6 +234,7 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   RunStages stages(context.monitor, warnings);
 
   const Stopwatch fitting;
+  check_pairs(config, data);
   RunData rows = sample_run(data, config.data, config.options.seed);
   notes.add(rows.report.notes);
   warnings.add(rows.report.warnings);
@@ -229,6 +250,7 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
     notes.add(describe_choice(*selection));
     warnings.add(edge_warnings(*selection));
   }
+  read_constraint_files(chosen.options, {}, config.data);
   Monitor monitor = stages.monitor(RunStages::kFit);
   monitor.where = [&, trained = rows.train.rows.rows()](Index row) {
     return row < trained ? rows.where_trained(row) : rows.where_tested(row - trained);
@@ -265,6 +287,7 @@ std::vector<std::filesystem::path> input_files(const LoadedData& data,
                                                const std::filesystem::path& config_file) {
   std::vector<std::filesystem::path> paths;
   for (const SourceFile& file : data.files) paths.push_back(file.path);
+  for (const SourceFile& file : data.constraint_files) paths.push_back(file.path);
   if (!config_file.empty()) paths.push_back(config_file);
   return paths;
 }
@@ -278,10 +301,11 @@ Value run_identity(const Config& config, const LoadedData& data) {
     if (key.added_later && key.get() == Config().get(key.name)) continue;
     // The checksums stand for the folders, so that data may move.
     if (auto* const* path = std::get_if<std::filesystem::path*>(&key.member)) **path = (*path)->filename();
-    identity.set(key.name, key.get());
+    identity.set(key.name, without_folders(key.get(), data.constraint_files));
   }
   Value& checksums = identity.set("data checksums", Value::list());
   for (const SourceFile& file : data.files) checksums.append(file.sha256);
+  for (const SourceFile& file : data.constraint_files) checksums.append(file.sha256);
   return identity;
 }
 

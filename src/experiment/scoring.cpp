@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "io/row_sources.hpp"
+
 namespace ilsvm {
 namespace {
 
@@ -42,6 +44,7 @@ Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& op
                train.targets.with_unlabelled(test->rows.rows())};
   if (!both.targets.task.empty())
     std::ranges::copy(test->targets.task, both.targets.task.begin() + train.rows.rows());
+  copy_constraint_columns(test->targets, both.targets);
   return fit(both, options, monitor);
 }
 

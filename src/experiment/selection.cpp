@@ -13,6 +13,7 @@
 #include "data/splits.hpp"
 #include "experiment/scoring.hpp"
 #include "experiment/sweep/estimate.hpp"
+#include "ilsvm/constraint_files.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 #include "options/suggest.hpp"
@@ -161,6 +162,7 @@ Selection select_settings(const Config& config, const Dataset& train, const Moni
              board.report();
              Config candidate = config;
              candidate.set(grid.settings(cell));
+             read_constraint_files(candidate.options, {}, config.data);
              board.record(cell, fold,
                           fold_score(candidate.options, train, splits[fold], selection.metric, fold_monitor));
            }

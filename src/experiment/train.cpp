@@ -5,6 +5,7 @@
 #include <set>
 
 #include "experiment/checkpoint_keeper.hpp"
+#include "experiment/data_request.hpp"
 #include "experiment/run.hpp"
 #include "experiment/run_files.hpp"
 #include "experiment/run_folder.hpp"
@@ -71,7 +72,7 @@ struct Job {
 Job load_job(const Config& config, const TrainRequest& request, const TrainObserver& observer) {
   const ThreadLimit limit(config.options.threads);
   const Stopwatch loading;
-  LoadedData data = load_data(config.data, observer.on_download);
+  LoadedData data = DataRequest(config).load(observer.on_download);
   const double seconds = loading.seconds();
   Value identity = run_identity(config, data);
   return {config, request, observer, std::move(data), seconds, std::move(identity)};

@@ -13,7 +13,9 @@
 #include "io/formats/format.hpp"
 #include "io/formats/table/encoder.hpp"
 #include "io/formats/table/infer.hpp"
+#include "io/formats/table/known_classes.hpp"
 #include "io/formats/table/reshape.hpp"
+#include "io/formats/table/side_columns.hpp"
 #include "io/formats/table/split_columns.hpp"
 #include "io/idle_keys.hpp"
 #include "io/row_sources.hpp"
@@ -36,10 +38,19 @@ Table read_recorded(ReadRequest request, LoadedData& data) {
   return table;
 }
 
-Dataset read_like(const ReadRequest& request, LoadedData& data, RowSources& sources, SplitColumns& splits) {
+/// The columns that are read beside the inputs and targets, from one table after another.
+struct OtherColumns {
+  const ConstraintNeeds& needs;
+  SplitColumns splits = {};
+  SideColumns side = {};
+};
+
+Dataset read_like(ReadRequest request, LoadedData& data, RowSources& sources, OtherColumns& others) {
+  request.side = others.needs.columns;
   Table table = read_recorded(request, data);
+  others.side.add(table, /*test=*/&sources == data.test_sources.get());
   Dataset encoded = encode_table(table, *request.schema, false, request.report);
-  splits.read(table, encoded.targets);
+  others.splits.read(table, encoded.targets);
   sources.add(std::move(table), encoded.schema);
   return encoded;
 }
@@ -56,12 +67,12 @@ void check_tasks_are_named(const Table& table) {
 
 /// The first file has been read; the others follow it, and each is a task named after its file.
 void join_task_files(std::span<const std::filesystem::path> files, const DataOptions& options,
-                     LoadedData& data, RowSources& sources, SplitColumns& splits) {
+                     LoadedData& data, RowSources& sources, OtherColumns& others) {
   Dataset& train = data.train;
   std::vector<std::int32_t> task(train.rows.rows());
   for (std::int32_t t = 1; t < std::ssize(files); ++t) {
     append_dataset(train, read_like({files[t], {}, options, &train.schema, Need::always, data.report}, data,
-                                    sources, splits));
+                                    sources, others));
     task.resize(train.rows.rows(), t);
   }
   for (const std::filesystem::path& file : files) train.schema.tasks.push_back(file.stem().string());
@@ -112,8 +123,21 @@ Schema decide_schema(Table& table, const DataSource& source, const Schema* settl
   return schema;
 }
 
-void read_files(const DataSource& source, const Schema* settled, LoadedData& data) {
+void attach_for_constraints(const OtherColumns& others, LoadedData& data) {
+  Targets& train = data.train.targets;
+  others.side.attach(train, data.test ? &data.test->targets : nullptr, data.report);
+  if (!others.needs.numbers) return;
+  train.number.resize(train.rows());
+  std::iota(train.number.begin(), train.number.end(), 0);
+  if (data.test) data.test->targets.number.assign(data.test->targets.rows(), -1);
+}
+
+void read_files(const DataSource& source, const Schema* settled, const ConstraintNeeds& needs,
+                LoadedData& data) {
   const DataOptions& options = source.options;
+  // One name alone is more likely a slip than a class without labels.
+  const bool by_shares =
+      needs.classes.size() > 1 && options.problem.value_or(Problem::multiclass) == Problem::multiclass;
   const auto sources = std::make_shared<RowSources>();
   const auto test_sources = std::make_shared<RowSources>();
   data.train_sources = sources;
@@ -121,19 +145,25 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   Table table = read_recorded({.path = options.train,
                                .labels = options.train_labels,
                                .options = options,
+                               .targets = by_shares ? Need::if_present : Need::always,
                                .report = data.report,
-                               .settled = settled},
+                               .settled = settled,
+                               .side = needs.columns},
                               data);
   check_tasks_are_named(table);
+  if (by_shares) table.known_classes = needs.classes;
+  const bool without_target = by_shares && add_empty_target(table, options.target, data.report);
+  OtherColumns others{needs};
+  others.side.add(table, /*test=*/false);
   data.train =
       encode_table(table, decide_schema(table, source, settled, data.report, *sources), true, data.report);
-  SplitColumns splits;
-  splits.read(table, data.train.targets);
+  if (without_target) warn_of_classes_as_inputs(data.train.schema, data.report);
+  others.splits.read(table, data.train.targets);
   if (table.sparse) warn_of_sparse_counters(data.train, data.report);
   const bool has_test_part = table.has_test_part;
   sources->add(std::move(table), data.train.schema);
   if (!source.task_files.empty()) {
-    join_task_files(source.task_files, options, data, *sources, splits);
+    join_task_files(source.task_files, options, data, *sources, others);
   } else if (settled == nullptr) {
     std::vector<Index> rows(data.train.rows.rows());
     std::iota(rows.begin(), rows.end(), 0);
@@ -141,18 +171,20 @@ void read_files(const DataSource& source, const Schema* settled, LoadedData& dat
   }
 
   DataOptions later = options;
-  splits.name_in(later);
+  others.splits.name_in(later);
   later.inputs.clear();  // the schema has the name, and lets x_test stand for x_train
   const std::filesystem::path test = options.test.empty() && has_test_part ? options.train : options.test;
   if (!test.empty() && test != kNoTest) {
-    data.test = read_like({test, options.test_labels, later, &data.train.schema, Need::always, data.report},
-                          data, *test_sources, splits);
+    const Need answers = without_target ? Need::if_present : Need::always;
+    data.test = read_like({test, options.test_labels, later, &data.train.schema, answers, data.report}, data,
+                          *test_sources, others);
   }
   if (!options.unlabeled.empty()) {
     append_dataset(data.train,
                    read_like({options.unlabeled, {}, later, &data.train.schema, Need::never, data.report},
-                             data, *sources, splits));
+                             data, *sources, others));
   }
+  attach_for_constraints(others, data);
 }
 
 /// A block of short lines holds very many rows, and the caller may need much memory for each.
@@ -168,7 +200,8 @@ void hand_over(const Rows& rows, const Targets& targets,
 
 }  // namespace
 
-LoadedData load_data(const DataOptions& options, const DownloadProgress& progress, const Schema* settled) {
+LoadedData load_data(const DataOptions& options, const DownloadProgress& progress, const Schema* settled,
+                     const ConstraintNeeds& needs) {
   if (options.name.empty() == options.train.empty()) {
     throw InputError(
         options.name.empty()
@@ -179,7 +212,7 @@ LoadedData load_data(const DataOptions& options, const DownloadProgress& progres
       options.name.empty() ? DataSource{.options = options} : resolve_data_set(options, progress);
   LoadedData data;
   try {
-    read_files(source, settled, data);
+    read_files(source, settled, needs, data);
   } catch (const std::bad_alloc&) {
     throw InputError(
         fmt::format("reading {} needs more memory than this process may use", source.options.train.string()));
@@ -214,6 +247,26 @@ ReadReport stream_data(const StreamRequest& request, const Schema& schema,
   encoder.finish(request.path.string(), false);
   warn_of_idle_keys(request.options, report);
   return report;
+}
+
+Dataset read_data(const StreamRequest& request, const Schema& schema,
+                  const std::vector<ConstraintOptions>& constraints, ReadReport& report) {
+  ConstraintNeeds needs;
+  needs.add(constraints);
+  Table table = read_table({.path = request.path,
+                            .labels = request.options.test_labels,
+                            .options = request.options,
+                            .schema = &schema,
+                            .targets = request.targets ? Need::always : Need::never,
+                            .report = report,
+                            .side = needs.columns});
+  SideColumns side;
+  side.add(table, /*test=*/false);
+  Dataset data = encode_table(table, schema, /*training=*/false, report);
+  side.attach(data.targets, nullptr, report);
+  if (needs.numbers) data.targets.number.assign(data.targets.rows(), -1);
+  warn_of_idle_keys(request.options, report);
+  return data;
 }
 
 }  // namespace ilsvm

@@ -11,6 +11,7 @@
 #include "ilsvm/dataset.hpp"
 #include "ilsvm/error.hpp"
 #include "ilsvm/options/data.hpp"
+#include "io/constraint_needs.hpp"
 #include "io/formats/read_report.hpp"
 
 namespace ilsvm {
@@ -23,6 +24,8 @@ using DownloadProgress = std::function<void(const std::string& file, double byte
 struct SourceFile {
   std::filesystem::path path;
   std::string sha256;  ///< of the bytes as stored; empty for a pipe of anything but plain text
+
+  bool operator==(const SourceFile&) const = default;
 };
 
 /// The content of the files. It depends neither on the seed nor on DataOptions::sampling.
@@ -31,6 +34,7 @@ struct LoadedData {
   std::optional<Dataset> test;
   std::vector<Split> splits;  ///< published splits of `train`, if any
   std::vector<SourceFile> files;
+  std::vector<SourceFile> constraint_files;  ///< a DataRequest lists them
   ReadReport report;
   std::shared_ptr<const RowSources> train_sources;
   std::shared_ptr<const RowSources> test_sources;
@@ -39,7 +43,7 @@ struct LoadedData {
 /// Reads the files, after downloading those of a catalogue entry that are not on this machine.
 /// `settled` is the schema of a model of these files, to read them by in place of deciding one.
 LoadedData load_data(const DataOptions& options, const DownloadProgress& progress = {},
-                     const Schema* settled = nullptr);
+                     const Schema* settled = nullptr, const ConstraintNeeds& needs = {});
 
 /// Whether one load_data() serves both.
 bool same_files(DataOptions first, const DataOptions& second);
@@ -77,5 +81,10 @@ struct StreamRequest {
 /// Reads a file as the training file of `schema` was read, and hands it over in chunks of bounded size.
 ReadReport stream_data(const StreamRequest& request, const Schema& schema,
                        const std::function<void(const Rows&, const Targets&)>& consume);
+
+/// The same at once, with the side columns that the constraints name, for measure_constraints(). Pairs name
+/// none of its rows.
+Dataset read_data(const StreamRequest& request, const Schema& schema,
+                  const std::vector<ConstraintOptions>& constraints, ReadReport& report);
 
 }  // namespace ilsvm

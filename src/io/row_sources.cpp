@@ -69,6 +69,15 @@ Dataset encode_table(Table& table, const Schema& schema, bool training, ReadRepo
   return {schema, std::move(rows), std::move(targets)};
 }
 
+void copy_constraint_columns(const Targets& last_rows, Targets& all) {
+  const Index first = all.rows() - last_rows.rows();
+  if (!all.number.empty()) std::ranges::copy(last_rows.number, all.number.begin() + first);
+  for (SideColumn& column : all.side) {
+    const auto own = std::ranges::find(last_rows.side, column.name, &SideColumn::name);
+    if (own != last_rows.side.end()) std::ranges::copy(own->values, column.values.begin() + first);
+  }
+}
+
 void append_dataset(Dataset& data, const Dataset& more) {
   const Index first = data.targets.rows();
   data.rows = concatenate(std::vector{data.rows, more.rows});
@@ -78,6 +87,7 @@ void append_dataset(Dataset& data, const Dataset& more) {
   if (!more.targets.task.empty()) std::ranges::copy(more.targets.task, data.targets.task.begin() + first);
   if (!data.targets.group.empty()) std::ranges::copy(more.targets.group, data.targets.group.begin() + first);
   if (!data.targets.time.empty()) std::ranges::copy(more.targets.time, data.targets.time.begin() + first);
+  copy_constraint_columns(more.targets, data.targets);
 }
 
 void RowSources::add(Table table, const Schema& schema) {
@@ -158,6 +168,8 @@ Dataset RowSources::encode_again(const Dataset& data, std::span<const Index> row
   Targets placed = data.targets.select(rows);
   all->targets.group = std::move(placed.group);
   all->targets.time = std::move(placed.time);
+  all->targets.side = std::move(placed.side);
+  all->targets.number = std::move(placed.number);
   return std::move(*all);
 }
 

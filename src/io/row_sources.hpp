@@ -44,6 +44,8 @@ class RowSources {
 
 /// Takes the table's numbers.
 Dataset encode_table(Table& table, const Schema& schema, bool training, ReadReport& report);
+/// Gives the last rows of `all` their side values and numbers. The two must share their levels.
+void copy_constraint_columns(const Targets& last_rows, Targets& all);
 void append_dataset(Dataset& data, const Dataset& more);
 
 }  // namespace ilsvm

@@ -131,6 +131,11 @@ void split_off_test(const LoadedData& data, const DataOptions& options, Index se
   if (data.test || options.test == kNoTest || (data.splits.empty() && sampling.holdout == 0)) return;
 
   std::vector<std::string>& notes = run.report.notes;
+  const Targets& targets = data.train.targets;
+  if (data.splits.empty() && targets.problem != Problem::unsupervised && targets.labelled_rows().empty()) {
+    notes.emplace_back("no row has a target, so none is held out for testing");
+    return;
+  }
   if (!data.splits.empty())
     notes.push_back(fmt::format("published split {} of {}", sampling.split, data.splits.size()));
   Split split = !data.splits.empty() ? data.splits[sampling.split - 1]
@@ -160,7 +165,8 @@ void hide_labels(const SamplingOptions& sampling, Index seed, RunData& run) {
   const double share = sampling.labeled_rows > 0
                            ? static_cast<double>(sampling.labeled_rows) / static_cast<double>(labelled)
                            : sampling.labeled_share;
-  const std::vector<Index> hidden = keep_share(targets, share, seed, "labelled rows").held_out;
+  const std::vector<Index> hidden =
+      share == 0 ? targets.labelled_rows() : keep_share(targets, share, seed, "labelled rows").held_out;
   for (const Index row : hidden) std::ranges::fill(targets.values.row(row), kMissingNumber);
   run.report.notes.push_back(fmt::format("{} of the {} labelled training rows keep their targets",
                                          labelled - std::ssize(hidden), labelled));

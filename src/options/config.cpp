@@ -21,7 +21,8 @@ bool holds_anchors(std::string_view name) { return name.starts_with("x-") || nam
 
 void add_settings(const std::vector<Key>& keys, const std::string& name, const Value& value,
                   std::vector<Setting>& settings) {
-  if (is_section(keys, name)) {
+  if (is_section(keys, name) ||
+      (value.is_map() && has_key(keys, name) && find_key(keys, name, value).has_parts())) {
     if (value.is_null()) return;
     if (!value.is_map()) value.fail(fmt::format("'{}' is a section; it holds 'key: value' pairs", name));
     for (const auto& entry : value.entries())

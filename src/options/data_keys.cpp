@@ -75,8 +75,11 @@ std::vector<Key> data_keys(DataOptions& options) {
        {.least = 0, .most = 0.99}},
       {"data.train_share", &sampling.train_share,
        "The seeded, stratified share of the labelled training rows to use.", kShare},
-      {"data.labeled_share", &sampling.labeled_share,
-       "The seeded, stratified share of the training rows that keep their targets.", kShare},
+      {"data.labeled_share",
+       &sampling.labeled_share,
+       "The seeded, stratified share of the training rows that keep their targets. 0 needs a constraint on "
+       "the shares of the classes.",
+       {.most = 1}},
       {"data.labeled_rows", &sampling.labeled_rows, "The same as a number of rows.", {.zero_name = "all"}},
       {"data.keep_unlabeled", &sampling.keep_unlabeled,
        "Whether rows without a target take part in training, through the likelihood."},

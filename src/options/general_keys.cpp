@@ -118,6 +118,7 @@ std::vector<Key> general_keys(Options& options) {
                    "The settings of model.prior, each also a key prior.NAME. ibp has none."}),
       added_later({"likelihood", &options.likelihood,
                    "The settings of model.likelihood, each also a key likelihood.NAME. gaussian has none."}),
+      added_later(constraints_key(options.constraints)),
       {"seed", &options.seed, "Decides every random choice.", {.most = 9e15}},
       {"threads",
        &options.threads,

@@ -67,13 +67,24 @@ std::vector<Value> axis_values(const Key& key, const Value& value) {
   return counted.empty() ? std::vector{value} : counted;
 }
 
-/// Each value is tried on the key and read back, which checks it and makes its paths absolute.
-GridAxis checked_axis(const Key& key, const Value& value) {
+/// The value is tried on the key and read back, which checks it and makes its paths absolute.
+Value read_back(const std::vector<Key>& keys, const std::string& name, const Value& value) {
+  const Key key = find_key(keys, name, value);
+  if (!key.has_parts() || !value.is_map()) {
+    key.set(value);
+    return key.get().with_origin(value.origin());
+  }
+  std::vector<Value::Entry> parts = value.entries();
+  for (Value::Entry& part : parts) part.value = read_back(keys, name + "." + part.name, part.value);
+  return Value::map(std::move(parts)).with_origin(value.origin());
+}
+
+GridAxis checked_axis(const std::vector<Key>& keys, const std::string& name, const Value& value) {
+  const Key key = find_key(keys, name, value);
   GridAxis axis{std::string(key.name), {}};
   std::set<std::string> seen;
   for (const Value& item : axis_values(key, value)) {
-    key.set(item);
-    axis.values.push_back(key.get().with_origin(item.origin()));
+    axis.values.push_back(read_back(keys, name, item));
     if (!seen.insert(axis.values.back().summary()).second) {
       item.fail(fmt::format("the grid lists {} = {} twice", key.name, item.summary()));
     }
@@ -113,7 +124,7 @@ Grid to_grid(const Value& value) {
   Grid grid;
   for (const auto& [name, values] : flatten_settings(value)) {
     if (name.starts_with("sweep.")) values.fail(fmt::format("{} cannot be part of a grid", name));
-    grid.axes.push_back(checked_axis(find_key(keys, name, values), values));
+    grid.axes.push_back(checked_axis(keys, name, values));
     limit_cells(grid.cells(), values);
   }
   return grid;

@@ -188,8 +188,8 @@ void assign(CostMatrix* member, const Value& value, const Key& key) {
 }
 
 bool covers(const Key& key, std::string_view name) {
-  return name == key.name ||
-         (std::holds_alternative<Parameters*>(key.member) && name.starts_with(std::string(key.name) + "."));
+  const bool open = key.has_parts() || std::holds_alternative<Parameters*>(key.member);
+  return name == key.name || (open && name.starts_with(std::string(key.name) + "."));
 }
 
 Key parameter_key(std::string_view name, Parameters* parameters, const std::string& entry) {
@@ -233,6 +233,11 @@ std::string Key::accepts() const {
   return std::visit([this](const auto& target) { return describe(target, *this); }, member);
 }
 
+bool Key::has_parts() const {
+  const auto* structured = std::get_if<Structured>(&member);
+  return structured != nullptr && structured->part;
+}
+
 bool has_key(const std::vector<Key>& keys, std::string_view name) {
   return std::ranges::any_of(keys, [&](const Key& key) { return covers(key, name); });
 }
@@ -241,6 +246,8 @@ Key find_key(const std::vector<Key>& keys, std::string_view name, const Value& v
   std::vector<std::string_view> names;
   for (const Key& key : keys) {
     if (key.name == name) return key;
+    if (covers(key, name) && key.has_parts())
+      return {name, std::get<Structured>(key.member).part(name, value), key.help};
     if (covers(key, name))
       return parameter_key(name, std::get<Parameters*>(key.member),
                            std::string(name.substr(key.name.size() + 1)));

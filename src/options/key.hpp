@@ -43,6 +43,9 @@ struct Structured {
   std::string_view accepts;  ///< for the reference page, such as "a map of names to settings"
   std::function<Value()> get;
   std::function<void(const Value&)> set;
+  /// If there are keys below this one: the member of such a key. It throws for an unknown one, at the origin
+  /// of `value`.
+  std::function<Structured(std::string_view name, const Value& value)> part = {};
 };
 
 /// The numbers that a key accepts.
@@ -74,6 +77,9 @@ struct Key {
   void set(const Value& value) const;
   /// What set() takes, in words.
   std::string accepts() const;
+  /// Whether there are keys below it. Config::set() then changes only those that a map names, though set()
+  /// replaces them all.
+  bool has_parts() const;
 };
 
 inline Key added_later(Key key) {
@@ -82,7 +88,7 @@ inline Key added_later(Key key) {
 }
 
 /// Throws InputError, at the origin of `value`, with the nearest name if there is no such key. Each entry of
-/// Parameters is a key too, which refers to `name`.
+/// Parameters is a key too, and so is each Structured::part. These refer to `name`.
 Key find_key(const std::vector<Key>& keys, std::string_view name, const Value& value = {});
 
 bool has_key(const std::vector<Key>& keys, std::string_view name);
@@ -97,6 +103,7 @@ std::vector<Key> general_keys(Options& options);
 std::vector<Key> amortized_keys(AmortizedOptions& options);
 std::vector<Key> mean_field_keys(MeanFieldOptions& options);
 std::vector<Key> multi_task_keys(MultiTaskOptions& options);
+Key constraints_key(std::vector<ConstraintOptions>& constraints);
 
 /// Every key of Options, in the order of the reference page.
 std::vector<Key> option_keys(Options& options);

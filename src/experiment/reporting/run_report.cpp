@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "data/wild_values.hpp"
+#include "experiment/data_request.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/output_folder.hpp"
 #include "experiment/reporting/run_sections.hpp"
@@ -141,7 +142,8 @@ void rewrite_run_report(const std::filesystem::path& folder, const std::vector<S
   }
   // The model and the predictions say how the run read and split its data, whichever release made it.
   const Model model = load_model(folder / run_files::kModel);
-  const LoadedData loaded = load_data(stored.config.data, {}, &model.schema());
+  const LoadedData loaded =
+      load_data(stored.config.data, {}, &model.schema(), needs_of_model(model.options(), model.schema()));
   check_same_data(stored.metrics.at("data").at("files"), loaded);
   RunData data = sample_run(loaded, stored.config.data, stored.config.options.seed,
                             read_test_rows(folder, stored.metrics.at("rows").at("test").integer()));

@@ -15,14 +15,15 @@ double bytes_of(const Dataset& data) {
 
 }  // namespace
 
-std::shared_ptr<const DataPool::Loaded> DataPool::get(const DataOptions& options) {
+std::shared_ptr<const DataPool::Loaded> DataPool::get(const Config& config) {
+  const DataRequest request(config);
   const std::lock_guard lock(mutex_);
-  auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return same_files(e.options, options); });
-  if (entry == entries_.end()) entry = entries_.insert(entry, {options});
+  auto entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.request.same_as(request); });
+  if (entry == entries_.end()) entry = entries_.insert(entry, {request});
   if (entry->failure) std::rethrow_exception(entry->failure);
   std::shared_ptr<const Loaded> loaded = entry->loaded.lock();
   try {
-    if (!loaded) entry->loaded = loaded = load(options);
+    if (!loaded) entry->loaded = loaded = load(request);
   } catch (...) {
     entry->failure = std::current_exception();
     throw;
@@ -30,9 +31,9 @@ std::shared_ptr<const DataPool::Loaded> DataPool::get(const DataOptions& options
   return loaded;
 }
 
-std::shared_ptr<const DataPool::Loaded> DataPool::load(const DataOptions& options) {
+std::shared_ptr<const DataPool::Loaded> DataPool::load(const DataRequest& request) {
   const Stopwatch loading;
-  auto loaded = std::make_shared<Loaded>(Loaded{load_data(options, download_)});
+  auto loaded = std::make_shared<Loaded>(Loaded{request.load(download_)});
   loaded->seconds = loading.seconds();
   const LoadedData& data = loaded->data;
   for (const SourceFile& file : data.files) {
@@ -41,6 +42,7 @@ std::shared_ptr<const DataPool::Loaded> DataPool::load(const DataOptions& option
       throw InputError(file.path.string() + ": a sweep needs a file, not a pipe, to tell when data changes");
     }
   }
+  for (const SourceFile& file : data.constraint_files) files_.push_back(file.path);
   const double bytes = bytes_of(data.train) + (data.test ? bytes_of(*data.test) : 0);
   largest_bytes_ = std::max(largest_bytes_, bytes);
   if (kept_.empty() || kept_bytes_ + bytes <= memory_limit() / 4) {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "io/load_data.hpp"
+#include "experiment/data_request.hpp"
 
 namespace ilsvm {
 
@@ -21,7 +21,7 @@ class DataPool {
   explicit DataPool(DownloadProgress download) : download_(std::move(download)) {}
 
   /// Throws what the first reading threw.
-  std::shared_ptr<const Loaded> get(const DataOptions& options);
+  std::shared_ptr<const Loaded> get(const Config& config);
   /// The files read so far.
   const std::vector<std::filesystem::path>& files() const { return files_; }
   /// Of the largest set so far.
@@ -29,12 +29,12 @@ class DataPool {
 
  private:
   struct Entry {
-    DataOptions options;
+    DataRequest request;
     std::weak_ptr<const Loaded> loaded = {};
     std::exception_ptr failure = nullptr;
   };
 
-  std::shared_ptr<const Loaded> load(const DataOptions& options);
+  std::shared_ptr<const Loaded> load(const DataRequest& request);
 
   DownloadProgress download_;
   std::mutex mutex_;

@@ -103,12 +103,20 @@ SweepDesign::SweepDesign(Config config)
 
 Config SweepDesign::with_settings(const std::vector<Setting>& settings) const {
   Config result = base_;
-  for (const auto& [key, value] : settings) {
-    if (key == kVariantFactor) {
-      result.set(std::ranges::find(config_.sweep.variants, value.text(), &Variant::name)->settings);
-    } else {
-      result.set(key, value);
-    }
+  std::vector<Setting> applied;
+  for (const Setting& setting : settings) {
+    // An arm without a constraint stays without it, wherever the grid puts its bound.
+    const auto removed_it = [&](const Setting& earlier) {
+      return earlier.value.is_null() && setting.name.starts_with(earlier.name + ".") &&
+             result.get(earlier.name).is_null();
+    };
+    if (std::ranges::any_of(applied, removed_it)) continue;
+    const std::vector<Setting> own =
+        setting.name == kVariantFactor
+            ? std::ranges::find(config_.sweep.variants, setting.value.text(), &Variant::name)->settings
+            : std::vector{setting};
+    result.set(own);
+    applied.insert(applied.end(), own.begin(), own.end());
   }
   return result;
 }

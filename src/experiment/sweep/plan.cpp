@@ -12,7 +12,7 @@ std::string short_digest(const std::string& text) { return sha256(text).substr(0
 /// Null for data that cannot be read. Its runs fail with the reason when their turn comes.
 std::shared_ptr<const DataPool::Loaded> readable_data(const Config& config, DataPool& pool) {
   try {
-    return pool.get(config.data);
+    return pool.get(config);
   } catch (const InputError&) {
     return nullptr;
   }
@@ -22,7 +22,7 @@ void require_some_data(const SweepDesign& design, DataPool& pool) {
   for (Index cell = 0; cell < design.cells(); ++cell) {
     if (readable_data(design.cell_config(cell), pool)) return;
   }
-  pool.get(design.cell_config(0).data);
+  pool.get(design.cell_config(0));
 }
 
 /// Whether a shared selection sees rows that other runs are tested on.

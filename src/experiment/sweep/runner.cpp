@@ -92,7 +92,7 @@ Selection SweepRunner::stored_or_new_selection(const Config& config, const std::
   const std::filesystem::path path = folder_.selection_path(digest);
   if (std::filesystem::exists(path)) return to_selection(read_json(path));
   check_selection(config);
-  const auto loaded = pool_.get(config.data);
+  const auto loaded = pool_.get(config);
   Monitor monitor = fit_monitor();
   monitor.on_iteration = [&, go_on = monitor.on_iteration](const ProgressEvent& event) {
     monitor_.progress(fmt::format("selection {}", selections_.size()), event.iteration.number, event.limit);
@@ -109,7 +109,7 @@ void SweepRunner::train(Index number) {
   const SweepDesign& design = manifest_.design;
   const std::string& name = manifest_.run_names[number];
   const Config config = design.run_config(number);
-  const auto loaded = pool_.get(config.data);
+  const auto loaded = pool_.get(config);
   if (!name.ends_with(run_digest(design, number, pool_))) {
     throw InputError("the data changed while the sweep was running");
   }

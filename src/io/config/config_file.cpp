@@ -45,9 +45,10 @@ std::string to_yaml(const Config& config) {
   const Value defaults = Config().to_value();
   Value written = Value::map();
   for (const auto& [name, value] : all.entries()) {
-    const bool unused =
-        (name == "select" || name == "sweep" || name == "report") && value == defaults.at(name);
-    if (!unused) written.set(name, value.is_map() ? filled_keys(value, defaults.at(name)) : value);
+    const Value& unset = defaults.at(name);
+    const bool optional = name == "select" || name == "sweep" || name == "report" || unset.is_null();
+    if (optional && value == unset) continue;
+    written.set(name, value.is_map() && unset.is_map() ? filled_keys(value, unset) : value);
   }
   return to_yaml(written);
 }

@@ -25,43 +25,71 @@ Json as_json(const Value& value) {
   if (value.is_list()) {
     for (const Value& item : value.items()) result.push_back(as_json(item));
   } else {
-    for (const auto& [name, item] : value.entries()) result[name] = as_json(item);
+    // operator[] would search the map at each key.
+    auto& entries = result.get_ref<Json::object_t&>();
+    entries.reserve(value.entries().size());
+    for (const auto& [name, item] : value.entries()) entries.emplace_back(name, as_json(item));
   }
   return result;
 }
 
-Value from_json(const Json& json, const Origin& origin) {
-  if (json.is_string()) return Value(json.get<std::string>()).with_origin(origin);
-  if (json.is_null()) return Value().with_origin(origin);
-  if (json.is_number_float()) return Value(json.get<double>()).with_origin(origin);
-  if (json.is_primitive()) return Value::plain(json.dump()).with_origin(origin);
-  if (json.is_array()) {
-    std::vector<Value> items;
-    for (const Json& item : json) items.push_back(from_json(item, origin));
-    return Value::list(std::move(items)).with_origin(origin);
-  }
-  std::vector<Value::Entry> entries;
-  for (auto item = json.begin(); item != json.end(); ++item)
-    entries.push_back({item.key(), from_json(*item, origin)});
-  return Value::map(std::move(entries)).with_origin(origin);
-}
+/// Builds a Value from the parser's events. The library's own ordered tree would search a map at each key.
+class JsonReader final : public nlohmann::json_sax<Json> {
+ public:
+  explicit JsonReader(std::string source) : origin_{.source = std::move(source)} {}
 
-/// Bounds the recursion over a text. Brackets inside strings do not count.
-bool nests_too_deeply(std::string_view text) {
-  constexpr int kDeepest = 64;
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size() && depth <= kDeepest; ++i) {
-    if (text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '"') {
-      in_string = !in_string;
-    } else if (!in_string) {
-      depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
-    }
+  Value take_root() { return std::move(root_); }
+
+  bool null() override { return add({}); }
+  bool boolean(bool flag) override { return add(flag); }
+  bool number_integer(number_integer_t number) override { return add(number); }
+  bool number_unsigned(number_unsigned_t number) override { return add(number); }
+  bool number_float(number_float_t number, const string_t&) override { return add(number); }
+  bool string(string_t& text) override { return add(std::move(text)); }
+  bool binary(binary_t&) override { return false; }
+  bool start_object(std::size_t) override { return open(); }
+  bool start_array(std::size_t) override { return open(); }
+  bool key(string_t& name) override {
+    open_.back().names.push_back(std::move(name));
+    return true;
   }
-  return depth > kDeepest;
-}
+  bool end_array() override { return close(Value::list(std::move(open_.back().items))); }
+  bool end_object() override {
+    auto& [names, items] = open_.back();
+    std::vector<Value::Entry> entries;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      entries.push_back({std::move(names[i]), std::move(items[i])});
+    return close(Value::map(std::move(entries)));
+  }
+  bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
+    throw InputError(origin_.source + ": not valid JSON: " + error.what());
+  }
+
+ private:
+  struct Collection {
+    std::vector<std::string> names;
+    std::vector<Value> items;
+  };
+
+  bool add(Value value) {
+    (open_.empty() ? root_ : open_.back().items.emplace_back()) = std::move(value).with_origin(origin_);
+    return true;
+  }
+  bool open() {
+    constexpr std::size_t kDeepest = 64;
+    if (open_.size() == kDeepest) throw InputError(origin_.source + ": the JSON is nested too deeply");
+    open_.emplace_back();
+    return true;
+  }
+  bool close(Value value) {
+    open_.pop_back();
+    return add(std::move(value));
+  }
+
+  Origin origin_;
+  std::vector<Collection> open_;
+  Value root_;
+};
 
 }  // namespace
 
@@ -70,12 +98,9 @@ std::string to_json(const Value& value) {
 }
 
 Value parse_json(std::string_view text, const std::string& source) {
-  if (nests_too_deeply(text)) throw InputError(source + ": the JSON is nested too deeply");
-  try {
-    return from_json(Json::parse(text), {.source = source});
-  } catch (const Json::exception& error) {
-    throw InputError(source + ": not valid JSON: " + error.what());
-  }
+  JsonReader reader(source);
+  Json::sax_parse(text, &reader);
+  return reader.take_root();
 }
 
 Value read_json(const std::filesystem::path& path) {

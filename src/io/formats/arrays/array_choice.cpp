@@ -109,6 +109,7 @@ std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request)
   std::vector<std::string> others = arrays.names();
   const std::string usual_target = arrays.find(kTargetArrays, {"", "train", "test"});
   std::erase_if(others, [&](const std::string& name) {
+    if (std::ranges::count(request.side, name) > 0) return true;
     return request.options.target.empty() ? name == usual_target
                                           : std::ranges::count(request.options.target, name) > 0;
   });
@@ -154,6 +155,11 @@ std::vector<std::string> choose_targets(const NamedArrays& arrays, const ReadReq
   } else {
     for (const std::string& name : request.options.target) {
       if (as_number(name)) return {};
+      const bool absent = NameIndex(arrays.names()).find(name) == NameIndex::kAbsent;
+      if (absent && request.targets == Need::if_present) {
+        request.report.used_keys.insert("data.target");
+        return {};
+      }
       found.push_back(arrays.exactly("data.target", name));
       request.report.used_keys.insert("data.target");
     }
@@ -194,6 +200,18 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
     if (name.empty() || (!later && as_number(name))) continue;
     add(role,
         later ? array_beside(arrays, *request.schema, chosen.inputs_name, name) : arrays.exactly(key, name));
+  }
+  for (const std::string& wanted : request.side) {
+    const std::string name = later ? array_beside(arrays, *request.schema, chosen.inputs_name, wanted)
+                                   : arrays.find({&wanted, 1}, {ArrayName(chosen.inputs_name).part, ""});
+    const auto is_target = [&](const SideArray& side) {
+      return side.role == Role::target && side.name == name;
+    };
+    const bool trained_target = later && std::ranges::count(request.schema->targets, wanted) > 0;
+    if (name.empty() || name == chosen.inputs_name || trained_target ||
+        std::ranges::any_of(chosen.sides, is_target))
+      continue;
+    chosen.sides.push_back({Role::side, wanted, arrays.open(name)});
   }
   return chosen;
 }

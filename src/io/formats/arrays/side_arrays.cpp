@@ -47,17 +47,41 @@ std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::f
     });
   }
   const Table table =
-      read_table({path, {}, options, nullptr, Need::always, request.report, nullptr, /*blank_rows=*/true});
-  const std::vector<const Field*> fields = label_fields(table, request.schema);
+      read_table({.path = path,
+                  .options = options,
+                  .targets = request.targets == Need::if_present ? Need::if_present : Need::always,
+                  .report = request.report,
+                  .blank_rows = true,
+                  .side = request.side});
+  std::vector<const Field*> fields = label_fields(table, request.schema);
+  const NameIndex wanted(request.side);
+  const auto is_wanted = [&](const Field* field) { return wanted.find(field->name) != NameIndex::kAbsent; };
+  // Where targets may be absent, a file may hold nothing but groups.
+  if (request.targets == Need::if_present && given.target.empty() && request.schema == nullptr)
+    std::erase_if(fields, is_wanted);
+  if (request.schema != nullptr) {
+    const NameIndex targets(request.schema->targets);
+    std::erase_if(fields, [&](const Field* field) {
+      return is_wanted(field) && targets.find(field->name) == NameIndex::kAbsent;
+    });
+  }
   for (const Field& field : table.fields) {
     if (check && field.role != Role::skipped && std::ranges::count(fields, &field) == 0) check(table, field);
   }
+  const auto array_of = [&](const Field& field) {
+    Array column{.name = path.string(), .shape = {table.rows}, .element = {'U'}};
+    for (Index i = 0; i < table.rows; ++i) column.texts.push_back(table.cells[field.slot].text(i));
+    return column;
+  };
   std::vector<SideArray> sides;
   for (const Field* field : fields) {
-    Array column{.name = path.string(), .shape = {table.rows}, .element = {'U'}};
-    for (Index i = 0; i < table.rows; ++i) column.texts.push_back(table.cells[field->slot].text(i));
     const std::string stand_in = fields.size() == 1 ? "label" : "label_" + field->name;
-    sides.push_back({Role::target, table.layout.numbered ? stand_in : field->name, std::move(column)});
+    sides.push_back({Role::target, table.layout.numbered ? stand_in : field->name, array_of(*field)});
+  }
+  for (const Field& field : table.fields) {
+    if (!table.layout.numbered && field.in_cells() && is_wanted(&field) &&
+        std::ranges::count(fields, &field) == 0)
+      sides.push_back({Role::side, request.side[wanted.find(field.name)], array_of(field)});
   }
   return sides;
 }
@@ -93,6 +117,7 @@ void add_side_fields(Table& table, std::span<const SideArray> sides) {
                               .separate = true,
                               .groups = side.role == Role::group,
                               .times = side.role == Role::time,
+                              .side = side.role == Role::side ? side.name : "",
                               .place = side.role == Role::target ? targets++ : 0});
     }
   }

@@ -7,8 +7,8 @@
 
 #include "io/formats/arrays/array.hpp"
 
-// Targets, tasks, weights, groups and times that are kept apart from the inputs: in other arrays, or in a
-// file of labels.
+// Targets, tasks, weights, groups, times and constraints' columns that are kept apart from the inputs: in
+// other arrays, or in a file of labels.
 namespace ilsvm {
 
 /// An array beside the inputs, with a row for each of theirs.

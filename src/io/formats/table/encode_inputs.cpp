@@ -92,7 +92,7 @@ std::vector<TableEncoder::CellColumn> TableEncoder::cell_columns(Table& table) {
     entries +=
         static_cast<double>(cells.rows() + (encoded.imputes_gaps() ? missing * encoded.column.width() : 0));
     if (encoded.column.categories.empty()) {
-      if (const Level* word = cells.first_word(); word != nullptr && field.times)
+      if (const Level* word = cells.first_word(); word != nullptr && (field.times || !field.side.empty()))
         refuse_word(table.where(word->first_row), field.name, word->text, /*training=*/false);
       for (Index i = 0; i < cells.rows(); ++i) {
         if (overflows_float(cells.number(i)))

@@ -133,7 +133,8 @@ Targets TableEncoder::targets(const Table& table) {
       encode_label(table, *field, targets);
     }
   }
-  for (Index i = 0; i < table.rows && !fields.empty(); ++i) {
+  const bool expects_answers = !fields.empty() && table.known_classes.empty();
+  for (Index i = 0; i < table.rows && expects_answers; ++i) {
     if (std::ranges::all_of(targets.values.row(i), [](double value) { return std::isnan(value); }))
       ++rows_without_answers_;
   }

@@ -6,6 +6,7 @@
 #include "data/names.hpp"
 #include "ilsvm/error.hpp"
 #include "io/formats/table/infer.hpp"
+#include "io/formats/table/known_classes.hpp"
 #include "io/formats/table/levels.hpp"
 
 namespace ilsvm {
@@ -117,13 +118,17 @@ void infer_targets(const Table& table, std::optional<Problem> problem, Schema& s
   const std::vector<const Field*> fields = table.fields_of(Role::target);
   if (fields.empty()) return;
   for (const Field* field : fields) schema.targets.push_back(field->name);
-  if (std::ranges::all_of(fields,
-                          [&](const Field* field) { return table.cells[field->slot].present() == 0; })) {
+  const Field& first = *fields.front();
+  const bool lists_labels = first.kind == Kind::label_list && table.cells[first.slot].first_word() != nullptr;
+  const bool classes_known = !table.known_classes.empty() && fields.size() == 1 && !lists_labels &&
+                             problem.value_or(Problem::multiclass) == Problem::multiclass;
+  const auto is_empty = [&](const Field* field) { return table.cells[field->slot].present() == 0; };
+  if (!classes_known && std::ranges::all_of(fields, is_empty)) {
     throw InputError(
         fmt::format("{}: no row has a value for the target {}", table.source, name_list(schema.targets)));
   }
 
-  const Field& first = *fields.front();
+  if (classes_known && table.cells[first.slot].only_whole_numbers()) problem = Problem::multiclass;
   if (!problem)
     problem = fields.size() == 1 ? guess_single_target(table, first) : guess_several_targets(table, fields);
   schema.problem = *problem;
@@ -141,7 +146,7 @@ void infer_targets(const Table& table, std::optional<Problem> problem, Schema& s
       throw InputError(
           fmt::format("data.problem=multiclass takes one target column, not {}", name_list(schema.targets)));
     }
-    schema.classes = texts_of(distinct_values(table, first, report));
+    schema.classes = classes_of(table, first, report);
   }
   report.notes.push_back(describe_problem(schema));
 }

@@ -42,6 +42,8 @@ class ColumnClaims {
     if (table_.fields[j].role == Role::skipped) table_.fields[j].role = role;
   }
 
+  const NameIndex& names() const { return index_; }
+
  private:
   Table& table_;
   NameIndex index_;
@@ -100,12 +102,12 @@ void claim_inputs(ColumnClaims& claims, const Table& table, const Schema& schema
                                name_list(table.layout.columns)));
 }
 
-void claim_targets(ColumnClaims& claims, const Table& table, const Schema& schema) {
+void claim_targets(ColumnClaims& claims, const Table& table, const Schema& schema, Need need) {
   std::vector<std::string> absent;
   for (Index k = 0; k < std::ssize(schema.targets); ++k) {
     if (claims.take(schema.targets[k], Role::target, k) == nullptr) absent.push_back(schema.targets[k]);
   }
-  if (absent.empty()) return;
+  if (absent.empty() || need == Need::if_present) return;
   throw InputError(
       fmt::format("{} lacks the target {}, which is needed to score its rows. Add it, or name its file in "
                   "data.test_labels",
@@ -164,7 +166,7 @@ void match_schema(Table& table, const ReadRequest& request) {
       if (field.role == Role::target) field.role = Role::skipped;
     }
   } else if (table.fields_of(Role::target).empty()) {
-    claim_targets(claims, table, schema);
+    claim_targets(claims, table, schema, request.targets);
   } else {
     check_separate_targets(table, schema);
   }
@@ -177,6 +179,7 @@ void match_schema(Table& table, const ReadRequest& request) {
   }
   claims.mark(request.options.group, &Field::groups, Role::group);
   claims.mark(request.options.time, &Field::times, Role::time);
+  mark_side_columns(table, request, claims.names());
 }
 
 }  // namespace ilsvm

@@ -52,6 +52,8 @@ class ColumnFinder {
     return found.front();
   }
 
+  bool has(const std::string& name) const { return !matches(name).empty(); }
+
   std::string choices() const {
     const auto& names = table_.layout.columns;
     if (names.empty()) return "Its inputs have no columns to choose from";
@@ -119,9 +121,11 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     request.report.used_keys.insert("data.target");
     const std::vector<std::string>& names =
         options.target.empty() && request.settled != nullptr ? request.settled->targets : options.target;
-    give_role(table,
-              names.empty() ? default_targets : std::span<const Index>(finder.find("data.target", names)),
-              Role::target);
+    if (names.empty()) {
+      give_role(table, default_targets, Role::target);
+    } else if (request.targets != Need::if_present || names.size() > 1 || finder.has(names[0])) {
+      give_role(table, finder.find("data.target", names), Role::target);
+    }
   }
   for (const auto& [key, name, role] : {std::tuple("data.task", options.task, Role::task),
                                         std::tuple("data.weight", options.weight, Role::weight)}) {
@@ -134,7 +138,8 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     field.kind = Kind::category;
     const bool amount =
         field.role == Role::weight || (field.role == Role::target && options.problem == Problem::regression);
-    if (amount || field.role == Role::skipped) {
+    const bool constrains = NameIndex(request.side).find(field.name) != NameIndex::kAbsent;
+    if (amount || (field.role == Role::skipped && !constrains)) {
       request.report.warnings.push_back(
           fmt::format("data.categorical has no effect on column {}, which is {}", in_quotes(field.name),
                       amount ? "an amount" : "left out"));
@@ -151,6 +156,7 @@ void give_named_roles(Table& table, const ReadRequest& request, std::span<const 
     throw InputError(fmt::format("data.target must say which column of {} to predict. {}", table.source,
                                  finder.choices()));
   }
+  mark_side_columns(table, request, NameIndex(table.layout.columns));
 }
 
 void check_kinds(Table& table) {
@@ -188,6 +194,23 @@ void give_slots(Table& table) {
 
 }  // namespace
 
+void mark_side_columns(Table& table, const ReadRequest& request, const NameIndex& names) {
+  const NameIndex targets(request.schema != nullptr ? request.schema->targets : std::vector<std::string>());
+  for (const std::string& name : request.side) {
+    Index j = targets.find(name) == NameIndex::kAbsent ? names.find(name) : NameIndex::kAbsent;
+    if (j == NameIndex::kAbsent) {
+      const auto is_named = [&](const Field& field) { return field.separate && field.name == name; };
+      j = std::ranges::find_if(table.fields, is_named) - table.fields.begin();
+      if (j == std::ssize(table.fields)) continue;
+    }
+    Field& field = table.fields[j];
+    const bool unread_target = field.separate && field.role == Role::skipped;
+    if (field.role == Role::target || unread_target || !field.side.empty()) continue;
+    field.side = name;
+    if (field.role == Role::skipped) field.role = Role::side;
+  }
+}
+
 void plan_fields(Table& table, const ReadRequest& request, std::span<const Index> default_targets) {
   for (const Field& field : table.fields) {
     if (!field.separate) table.layout.columns.push_back(field.name);
@@ -201,8 +224,8 @@ void plan_fields(Table& table, const ReadRequest& request, std::span<const Index
   }
   for (Field& field : table.fields) {
     field.dates.order = request.options.date_order;
-    // Single precision would make ties of times that differ.
-    if (field.times && field.in_numbers()) field.kind = Kind::unknown;
+    // Single precision would make ties of values that differ.
+    if ((field.times || !field.side.empty()) && field.in_numbers()) field.kind = Kind::unknown;
   }
   give_slots(table);
 }

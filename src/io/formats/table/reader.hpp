@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "data/names.hpp"
 #include "ilsvm/options/data.hpp"
 #include "io/formats/read_report.hpp"
 #include "io/formats/table/missing_values.hpp"
@@ -10,7 +11,8 @@
 
 namespace ilsvm {
 
-enum class Need { never, if_named, always };
+/// Under `if_present`, even a target that is named may be absent.
+enum class Need { never, if_present, if_named, always };
 
 /// One file to read. What it refers to must outlive the reader.
 struct ReadRequest {
@@ -26,6 +28,7 @@ struct ReadRequest {
   bool blank_rows = false;
   /// For a training file that is read again: the schema that it led to, which answers its questions.
   const Schema* settled = nullptr;
+  std::span<const std::string> side = {};  ///< the columns that constraints name, which it need not have
 
   /// The schema of the model that the file is read for, if there is one yet.
   const Schema* model() const { return schema != nullptr ? schema : settled; }
@@ -59,6 +62,10 @@ class TableReader {
 /// Gives each field its role, place and slot: from the options for a training file, and otherwise by matching
 /// the schema. `default_targets` are the fields that the format takes as targets if the options name none.
 void plan_fields(Table& table, const ReadRequest& request, std::span<const Index> default_targets = {});
+
+/// Sets Field::side for the columns that the request asks for, among `names`. A target is not one, since
+/// answers that are hidden from a fit must not reach it by this way.
+void mark_side_columns(Table& table, const ReadRequest& request, const NameIndex& names);
 
 /// The part of plan_fields() that follows a schema.
 void match_schema(Table& table, const ReadRequest& request);

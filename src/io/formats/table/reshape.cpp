@@ -140,6 +140,7 @@ Table select_cells(const Table& table, std::span<const Index> rows) {
              .fields = table.fields,
              .layout = table.layout,
              .problem = table.problem,
+             .known_classes = table.known_classes,
              .first_index = table.first_index,
              .image_height = table.image_height,
              .rows = std::ssize(rows),

@@ -15,8 +15,9 @@ namespace ilsvm {
 inline constexpr Index kMostColumns = 1'000'000;
 inline constexpr Index kMostSparseInputs = 1 << 25;
 
-/// A column that groups or times the rows may have another role instead: see Field::groups and Field::times.
-enum class Role { input, target, task, weight, group, time, skipped };
+/// A column that groups or times the rows, or that a constraint names, may have another role instead: see
+/// Field::groups, Field::times and Field::side.
+enum class Role { input, target, task, weight, group, time, side, skipped };
 
 enum class Kind {
   number,      ///< known to hold numbers
@@ -47,9 +48,10 @@ struct Field {
   std::vector<std::string> declared;  ///< the values of an ARFF nominal
   bool declared_numeric = false;      ///< an ARFF numeric
   double origin = 0;
-  bool kept = false;    ///< named in data.keep
-  bool groups = false;  ///< named in data.group
-  bool times = false;   ///< named in data.time
+  bool kept = false;      ///< named in data.keep
+  bool groups = false;    ///< named in data.group
+  bool times = false;     ///< named in data.time
+  std::string side = {};  ///< the name by which a constraint asks for it
   DateReading dates;
   Index place = -1;  ///< in Schema::columns or Schema::targets
   Index slot = -1;   ///< in the table's numbers if in_numbers(), else in its cells
@@ -102,7 +104,8 @@ struct Table {
   /// In the file's order. The inputs of LIBSVM files and sparse arrays have no fields.
   std::vector<Field> fields;
   FileLayout layout;
-  std::optional<Problem> problem;  ///< where the format says
+  std::optional<Problem> problem;               ///< where the format says
+  std::vector<std::string> known_classes = {};  ///< the shares name them, so they need no labels
   Index first_index = 1;
   Index image_height = 0;
   bool has_test_part = false;  ///< the file also holds test rows, which a reading against a schema finds

@@ -32,12 +32,13 @@ class LibsvmReader : public TextReader {
         request.schema != nullptr ? request.schema->task_column == "qid" : request.options.task == "qid";
     const bool groups = request.options.group == "qid";
     const bool times = request.options.time == "qid";
-    if (tasks || groups || times) {
+    if (tasks || groups || times || std::ranges::count(request.side, "qid") > 0) {
       table_.fields.push_back({.name = "qid",
                                .kind = Kind::category,
                                .role = tasks    ? Role::task
                                        : groups ? Role::group
-                                                : Role::time,
+                                       : times  ? Role::time
+                                                : Role::side,
                                .separate = true,
                                .groups = groups,
                                .times = times,

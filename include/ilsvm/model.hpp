@@ -59,6 +59,7 @@ class Model {
   /// The mean of q(eta), without the bias: a row for each score (of each task), a column for each feature.
   const Matrix<float>& weights() const;
   State state() const;
+  const Parts& parts() const { return *parts_; }
 
  private:
   std::shared_ptr<const Parts> parts_;

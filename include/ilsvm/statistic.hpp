@@ -57,6 +57,7 @@ struct StatisticSettings {
   Problem problem = Problem::multiclass;
   /// The columns of the scores that the constraint names by `class` or in its targets, or else all.
   std::vector<Index> columns = {};
+  std::vector<double> deviations = {};  ///< in a regression, the standard deviation of each target
 };
 
 /// It may throw InputError for settings that the statistic cannot take.

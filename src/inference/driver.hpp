@@ -20,7 +20,8 @@ class Algorithm {
   struct Result {
     Member member;
     Index active_features = 0;
-    double svm_gap = 0;  ///< the relative duality gap that a closing solve has left
+    double svm_gap = 0;              ///< the relative duality gap that a closing solve has left
+    std::vector<double> duals = {};  ///< for each side of the constraints
   };
 
   virtual ~Algorithm() = default;

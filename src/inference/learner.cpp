@@ -18,7 +18,7 @@ Fitted fit_member(Learner& learner, const Training& training) {
   const State own = saved != nullptr ? saved->part("algorithm") : State();
   const std::unique_ptr<Algorithm> algorithm = learner.start(training, saved != nullptr ? &own : nullptr);
   Summary summary = drive(*algorithm, training.options.inference, training.monitor);
-  auto [member, active_features, svm_gap] = algorithm->result();
+  auto [member, active_features, svm_gap, duals] = algorithm->result();
   summary.active_features = active_features;
   if (svm_gap > kHarmlessGap && summary.termination != Termination::stopped) {
     summary.termination = Termination::iteration_limit;
@@ -26,7 +26,7 @@ Fitted fit_member(Learner& learner, const Training& training) {
         "the last SVM solve did not converge: its duality gap is {:.2g} of its objective; lower model.C",
         svm_gap));
   }
-  return {std::move(member), std::move(summary)};
+  return {std::move(member), std::move(summary), std::move(duals)};
 }
 
 }  // namespace ilsvm

@@ -48,6 +48,7 @@ std::unique_ptr<Learner> learner_for(const Options& options);
 struct Fitted {
   Member member;
   Summary summary;
+  std::vector<double> duals = {};  ///< for each side of the constraints
 };
 
 /// Runs the learner's algorithm under the driver, from the monitor's saved state if it has one.

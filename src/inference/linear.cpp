@@ -9,11 +9,14 @@ namespace {
 class LinearSvm final : public Algorithm {
  public:
   explicit LinearSvm(const Training& training)
-      : features_(inputs_alone(training.inputs)),
-        settings_(svm_settings(features_, training.options)),
+      : probes_(inputs_alone(training.knowledge.probes)),
+        features_{inputs_alone(training.inputs).latent, &training.inputs, &probes_},
+        settings_(svm_settings(features_, training.options, training.knowledge)),
         stop_{*training.options.inference.tolerance, *training.options.inference.iterations},
         solver_(training.margin, settings_),
-        solution_(solver_.begin(features_)) {}
+        solution_(solver_.begin(features_)) {
+    solver_.require_feasible(solution_);
+  }
 
   Status step(Index number) override {
     const double work = number == 0 ? 0 : solver_.advance(features_, stop_, passes_, solution_);
@@ -30,10 +33,11 @@ class LinearSvm final : public Algorithm {
     solver_.end(solution_);
     const Posterior posterior{
         .learned = {{"duality_gap", solution_.gap()}, {"bias_feature", settings_.bias_feature}}};
-    return {{nullptr, std::move(solution_.classifier), posterior}};
+    return {{nullptr, std::move(solution_.classifier), posterior}, 0, 0, solver_.constraint_duals()};
   }
 
  private:
+  Features probes_;
   Features features_;
   SvmSettings settings_;
   SvmStop stop_;

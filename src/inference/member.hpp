@@ -17,6 +17,8 @@ class FeatureMap {
   virtual void apply(const Inputs& inputs, Range rows, View out) const = 0;
   virtual State state() const = 0;
   virtual bool linear() const { return false; }
+  /// The map with this added to the log odds of every feature. Null if it is linear.
+  virtual std::shared_ptr<const FeatureMap> shifted(float /*log_odds*/) const { return nullptr; }
 
   /// The features of every row, on all threads.
   Matrix<float> apply_all(const Inputs& inputs) const;

@@ -56,20 +56,24 @@ Dataset checked_dataset(Dataset data) {
     throw InputError(
         fmt::format("there is nothing to train on: {} rows of {} inputs", rows, data.rows.cols()));
   }
-  if (targets.problem == Problem::unsupervised) targets = {.values = Matrix<double>(rows, 0)};
+  if (targets.problem == Problem::unsupervised)
+    targets = {.values = Matrix<double>(rows, 0), .side = targets.side, .number = targets.number};
   const auto fits = [&](const auto& list) { return list.empty() || std::ssize(list) == rows; };
+  const auto is_whole = [&](const SideColumn& column) {
+    return std::ssize(column.values) == rows && std::ranges::all_of(column.values, [&](double value) {
+             return !column.levels || !(value < 0 || value >= static_cast<double>(column.levels->size()));
+           });
+  };
   if (targets.rows() != rows || !fits(targets.weights) || !fits(targets.task) || !fits(targets.group) ||
-      !fits(targets.time) || (targets.tasks > 0) == targets.task.empty()) {
-    throw InputError(
-        fmt::format("the targets, weights, tasks, groups and times must each cover the {} rows", rows));
+      !fits(targets.time) || !fits(targets.number) || !std::ranges::all_of(targets.side, is_whole) ||
+      (targets.tasks > 0) == targets.task.empty()) {
+    throw InputError(fmt::format(
+        "the targets, weights, tasks, groups, times and side columns must each cover the {} rows", rows));
   }
   if (targets.problem == Problem::multiclass && targets.values.cols() != 1) {
     throw InputError("a multi-class problem has one column of class numbers");
   }
   check_rows(targets);
-  if (targets.problem != Problem::unsupervised && targets.labelled_rows().empty()) {
-    throw InputError("no training row has an answer and a weight above zero");
-  }
   if (targets.problem != Problem::unsupervised) targets = with_copies_grouped(data);
   data.schema.inputs = data.rows.cols();
   data.schema.problem = targets.problem;
@@ -102,6 +106,20 @@ void check_combination(const Options& options, Problem problem) {
         {"model.class_weights", model.class_weights.balanced || !model.class_weights.given.empty()}}) {
     if (used) throw InputError(fmt::format("{} needs classes or labels", key));
   }
+}
+
+void check_answers(const Targets& targets, const Options& options, const Knowledge& knowledge) {
+  if (targets.problem == Problem::unsupervised || !targets.labelled_rows().empty()) return;
+  const std::string lack = "no training row has an answer and a weight above zero";
+  if (knowledge.empty()) throw InputError(lack);
+  const bool can_learn = options.model.type == ModelType::ilsvm &&
+                         options.inference.method == Method::amortized &&
+                         targets.problem != Problem::regression;
+  if (can_learn && knowledge.taught_rows() > 0) return;
+  throw InputError(
+      lack +
+      "; without any, it takes classes or labels whose shares are known for two groups or more, and "
+      "model.type ilsvm with inference.method amortized");
 }
 
 }  // namespace ilsvm

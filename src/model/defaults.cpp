@@ -41,7 +41,7 @@ void choose_method(Options& options, const Targets& targets) {
 }
 
 Options with_defaults(const Options& options, Learner& learner, const Dataset& data, const Inputs& inputs,
-                      const Monitor& monitor) {
+                      const Knowledge& knowledge, const Monitor& monitor) {
   const ModelOptions& model = options.model;
   // Principal axes are no columns of a table.
   const auto knots =
@@ -59,9 +59,9 @@ Options with_defaults(const Options& options, Learner& learner, const Dataset& d
   const Options bare = with_automatic_from(structure, common);
   const Margin margin = margin_of(data, with_automatic_from(bare, {.model = {.loss = loss}}).model);
   const Monitor quiet = auxiliary_monitor(monitor, "choosing defaults");
-  const Options derived = learner.defaults({inputs, margin, bare, quiet});
+  const Options derived = learner.defaults({inputs, margin, bare, quiet, knowledge});
   const Options neutral = with_automatic_from(with_automatic_from(structure, derived), common);
-  const Training training{inputs, margin, neutral, quiet};
+  const Training training{inputs, margin, neutral, quiet, knowledge};
 
   Options tuned = learner.tune(training, false);
   if (takes_any_from(options, tuned, data.targets)) tuned = learner.tune(training, true);

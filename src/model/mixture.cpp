@@ -70,18 +70,27 @@ class Committee {
   void fit_one(Index number, const Monitor& monitor, const Monitor& quiet) {
     Options options = kinds_[number % kinds()];
     if (number > 0) options.seed = Random(options.seed, "member", number).below(Index{1} << 30);
-    Training all{training_.inputs, training_.margin, options, monitor};
+    // A soft constraint weighs as much beside a member's mean loss as beside the whole fit's.
+    const double cost = *options.model.C / *training_.options.model.C;
+    const Knowledge whole = training_.knowledge.scaled(cost);
+    Training all{training_.inputs, training_.margin, options, monitor, whole};
+    const auto fit_to = [&](const Training& own) {
+      fitted_[number] = fit_member(*learner_for(options), own);
+      if (!whole.empty()) vec(fitted_[number].duals) *= training_.loss_scale() / own.loss_scale();
+    };
     all.traced = number < kinds();  // any kind may come to lead
     if (splits_.empty()) {
       if (habits_.stops_early) options.inference.tolerance = 0;  // it is meant for a held-out loss
-      fitted_[number] = fit_member(*learner_for(options), all);
-      return;
+      return fit_to(all);
     }
     const auto& [kept, held_out] = split(number);
     const Targets& targets = training_.margin.targets();
     const Inputs inputs = training_.inputs.select(kept);
     const Margin margin(targets.select(kept), training_.margin.settings());
-    Training part{inputs, margin, options, habits_.refits ? quiet : monitor};
+    const auto informed = static_cast<double>(whole.empty() ? 1 : training_.informed_rows());
+    const Knowledge knowledge =
+        whole.select(kept).scaled(1 - static_cast<double>(held_out.size()) / informed);
+    Training part{inputs, margin, options, habits_.refits ? quiet : monitor, knowledge};
     part.traced = all.traced && !habits_.refits;
 
     const Judges judges = choose_judges(training_.margin, held_out, 2000, options.seed);
@@ -93,7 +102,7 @@ class Committee {
             tempered_loss(judges.margin, member.scores(their_inputs, judges.margin.targets().task)));
       };
     }
-    fitted_[number] = fit_member(*learner_for(options), part);
+    fit_to(part);
     scores_[number] =
         fitted_[number].member.scores(training_.inputs.select(held_out), targets.select(held_out).task);
     if (!habits_.refits) return;
@@ -103,7 +112,7 @@ class Committee {
       all.held_out_loss = [&](const Member&, Index check) {
         return check < std::ssize(losses) ? losses[check] : 2 * losses.back() + 1;
       };
-    fitted_[number] = fit_member(*learner_for(options), all);
+    fit_to(all);
   }
 
   /// For each row, the mean score by those of the members that are of this kind and held it out, or NaN.
@@ -142,13 +151,15 @@ class Committee {
   Mixture combine(std::vector<Index> members) {
     const std::vector<double> weights = kind_weights(members);
     std::erase_if(members, [&](Index i) { return weights[i % kinds()] == 0; });
-    Mixture mixture{.summary = std::move(fitted_[members.front()].summary)};
+    Mixture mixture{.summary = std::move(fitted_[members.front()].summary),
+                    .duals = std::vector<double>(training_.knowledge.sides.size())};
     for (const Index i : members) {
       Member& member = mixture.members.emplace_back(std::move(fitted_[i].member));
       const auto factor = static_cast<float>(weights[i % kinds()] * static_cast<double>(members.size()) /
                                              static_cast<double>(count_of(members, i % kinds())));
       mat(member.classifier.weights) *= factor;
       vec(member.classifier.bias) *= factor;
+      vec(mixture.duals) += factor / static_cast<double>(members.size()) * vec(fitted_[i].duals);
     }
     mixture.out_of_fold = Matrix<float>(training_.inputs.rows(), training_.margin.outputs());
     for (Index kind = 0; kind < kinds(); ++kind) {
@@ -186,13 +197,13 @@ Mixture fit_mixture(Learner& learner, const Training& training, bool needs_score
         .fit(count, training.monitor);
   }
 
-  auto [member, summary] = fit_member(learner, training);
-  Mixture mixture{{}, std::move(summary)};
+  auto [member, summary, duals] = fit_member(learner, training);
+  Mixture mixture{.summary = std::move(summary), .duals = std::move(duals)};
   mixture.members.push_back(std::move(member));
   if (!needs_scores) return mixture;
   splits = member_folds(targets, options.seed);
-  const Index fits = std::clamp<Index>(
-      std::ssize(splits), 1, block_count(kMemberFolds * kEnoughScores, std::ssize(targets.labelled_rows())));
+  const Index fits = std::clamp<Index>(std::ssize(splits), 1,
+                                       block_count(kMemberFolds * kEnoughScores, training.informed_rows()));
   mixture.out_of_fold = Committee(training, {options}, std::move(splits), {})
                             .fit(fits, auxiliary_monitor(training.monitor, "scoring held-out rows"))
                             .out_of_fold;

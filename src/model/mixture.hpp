@@ -10,6 +10,7 @@ struct Mixture {
   Summary summary;              ///< of the first
   /// The scores of each training row by the members that did not see it, or NaN. Empty if none were needed.
   Matrix<float> out_of_fold;
+  std::vector<double> duals = {};  ///< for each side of the constraints: the mean of the members'
 };
 
 /// Fits model.members members. Where there are several, each leaves out one of five folds, and the learner's

@@ -5,6 +5,7 @@
 #include "ilsvm/error.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/vectorized.hpp"
+#include "regbayes/scores.hpp"
 
 namespace ilsvm {
 namespace {
@@ -13,11 +14,6 @@ Margin::Form margin_form(const Targets& targets, Multiclass multiclass) {
   if (targets.problem != Problem::multiclass || targets.classes <= 2) return Margin::Form::separate;
   if (multiclass == Multiclass::crammer_singer) return Margin::Form::crammer_singer;
   return multiclass == Multiclass::weston_watkins ? Margin::Form::weston_watkins : Margin::Form::separate;
-}
-
-Index margin_outputs(const Targets& targets) {
-  if (targets.problem != Problem::multiclass) return targets.values.cols();
-  return targets.classes == 2 ? 1 : targets.classes;
 }
 
 void check_loss_suits(const Margin& margin) {
@@ -48,7 +44,7 @@ Margin::Margin(Targets targets, MarginSettings settings)
       settings_(std::move(settings)),
       loss_(make_loss(settings_.loss, {.epsilon = settings_.epsilon})),
       form_(margin_form(targets_, settings_.multiclass)),
-      outputs_(margin_outputs(targets_)) {
+      outputs_(output_count(targets_)) {
   check_loss_suits(*this);
   if (targets_.problem != Problem::multiclass) return;
   const Index classes = targets_.classes;

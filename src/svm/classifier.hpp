@@ -14,6 +14,7 @@ namespace ilsvm {
 struct Features {
   ConstView latent;  ///< its row count is the number of rows, even when it has no columns
   const Inputs* inputs = nullptr;
+  const Features* probes = nullptr;  ///< for a solve with constraints: those of Knowledge::probes
 
   Index rows() const { return latent.rows; }
   Index cols() const { return latent.cols + (inputs != nullptr ? inputs->cols() : 0); }

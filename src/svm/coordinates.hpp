@@ -49,9 +49,11 @@ class Coordinates {
   const Matrix<double>& duals() const { return duals_; }
   /// The position in Weights of a row's task and output.
   std::pair<Index, Index> place(Index row, Index output) const {
+    return place_of_task(scope_.groups.size() > 1 ? margin_.targets().task[row] : 0, output);
+  }
+  std::pair<Index, Index> place_of_task(Index task, Index output) const {
     if (scope_.outputs_are_tasks) return {output - scope_.outputs.begin, 0};
     const Index last = scope_.groups.size() - 1;
-    const Index task = last == 0 ? 0 : margin_.targets().task[row];
     return {task < 0 ? last : task, output - scope_.outputs.begin};
   }
 

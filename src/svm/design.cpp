@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "numeric/kernels.hpp"
 #include "numeric/parallel.hpp"
@@ -121,22 +122,43 @@ void Design::fetch(Index soon, Index later) const {
 
 double Design::dot(const Row& row, const double* weights) const {
   const double* rest = weights + dense_size_;
-  double sum = bias_feature_ * rest[kBias];
+  double sum = row.mass * bias_feature_ * rest[kBias];
   if (dense_size_ > 0) sum += padded_dot(row.dense, weights, dense_size_);
   if (mean_.empty()) return sum;
-  return sum - rest[kVDotM] + rest[kT] * (mean_squared_norm_ - row.overlap) +
+  return sum - row.mass * rest[kVDotM] + rest[kT] * (row.mass * mean_squared_norm_ - row.overlap) +
          sparse_dot(row.sparse, rest + kFirstSparse);
 }
 
 void Design::add(double scale, const Row& row, double* weights) const {
   double* rest = weights + dense_size_;
-  rest[kBias] += scale * bias_feature_;
+  rest[kBias] += scale * row.mass * bias_feature_;
   if (dense_size_ > 0) padded_add(scale, row.dense, weights, dense_size_);
   if (mean_.empty()) return;
-  rest[kT] += scale;
+  rest[kT] += scale * row.mass;
   rest[kVDotM] += scale * row.overlap;
   const auto [values, columns] = row.sparse;
   for (std::size_t j = 0; j < values.size(); ++j) rest[kFirstSparse + columns[j]] += scale * values[j];
+}
+
+void Design::Sum::add(double weight, const Row& row) {
+  mass_ += weight * row.mass;
+  padded_add(weight, row.dense, sums_.data(), std::ssize(sums_));
+  for (std::size_t j = 0; j < row.sparse.values.size(); ++j)
+    entries_[row.sparse.columns[j]] += weight * row.sparse.values[j];
+}
+
+void Design::Sum::finish() {
+  dense_.assign(sums_.begin(), sums_.end());
+  for (const auto [column, value] : std::exchange(entries_, {})) {
+    if (value == 0) continue;
+    columns_.push_back(column);
+    values_.push_back(static_cast<float>(value));
+  }
+  sums_ = std::vector<double>();
+  overlap_ = sparse_dot({values_, columns_}, design_->mean_.data());
+  const double centre = design_->mean_.empty() ? 0 : design_->mean_squared_norm_;
+  squared_norm_ = ilsvm::squared_norm(dense_) + std::pow(mass_ * design_->bias_feature_, 2) +
+                  std::max(ilsvm::squared_norm(values_) - 2 * mass_ * overlap_ + mass_ * mass_ * centre, 0.0);
 }
 
 double Design::sparse_weight(std::span<const double> weights, Index input) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,28 @@ class Design {
     RowEntries sparse;   ///< z_n
     double overlap = 0;  ///< z_n . m
     double squared_norm = 0;
+    double mass = 1;  ///< how many times it holds the constant feature, and -m
+  };
+
+  /// A weighted sum of rows, which is a row itself once it is finished. The design must outlive it.
+  class Sum {
+   public:
+    explicit Sum(const Design& design) : design_(&design), sums_(design.dense_size_) {}
+    void add(double weight, const Row& row);
+    void finish();
+    Row row() const { return {dense_.data(), {values_, columns_}, overlap_, squared_norm_, mass_}; }
+    Index cost() const { return std::ssize(dense_) + std::ssize(values_) + kFirstSparse; }
+
+   private:
+    const Design* design_;
+    std::vector<double> sums_;
+    std::map<std::int32_t, double> entries_;
+    std::vector<float> dense_;
+    std::vector<float> values_;
+    std::vector<std::int32_t> columns_;
+    double overlap_ = 0;
+    double squared_norm_ = 0;
+    double mass_ = 0;
   };
 
   /// `features` must outlive the use of the rows.

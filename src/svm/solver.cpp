@@ -24,7 +24,8 @@ struct SvmSolver::Implementation {
   Implementation(const Margin& margin_in, SvmSettings settings_in)
       : margin(margin_in),
         settings(std::move(settings_in)),
-        parts(subproblems(margin, settings)),
+        constraints(*settings.knowledge),
+        parts(subproblems(margin, settings, constraints)),
         duals(margin.rows(), margin.outputs()) {}
 
   void for_each_part(const std::function<void(Subproblem&)>& work) {
@@ -73,7 +74,9 @@ struct SvmSolver::Implementation {
 
   /// Independent tasks have no common part, so their mean serves unseen tasks that had no rows of their own.
   void serve_unseen_tasks(Classifier& classifier) const {
-    if (classifier.tasks == 0 || settings.common_variance > 0 || parts.empty() || parts.back().size() > 0)
+    if (classifier.tasks == 0 || settings.common_variance > 0) return;
+    const Targets& targets = margin.targets();
+    if (std::ranges::any_of(targets.labelled_rows(), [&](Index row) { return targets.task[row] < 0; }))
       return;
     const float share = 1.0F / static_cast<float>(classifier.tasks);
     const Index unseen = classifier.first_row(kUnseenTask);
@@ -84,10 +87,17 @@ struct SvmSolver::Implementation {
     }
   }
 
+  void update_pull() {
+    if (!constraints.empty()) constraint_pull = constraints.pull(margin.outputs());
+  }
+
   const Margin& margin;
   SvmSettings settings;
+  ConstraintRows constraints;
   std::vector<Subproblem> parts;
   Design design;
+  Design probes;
+  Matrix<float> constraint_pull;
   Matrix<float> scores;  ///< of the weights last checked
   Matrix<float> duals;
   Index rounds = 0;  ///< over all solves; it keys the random order
@@ -116,7 +126,9 @@ SvmSolution SvmSolver::begin(const Features& features) {
   Implementation& self = *implementation_;
   SvmSolution solution{.classifier = self.empty_classifier(features.cols())};
   self.design.assign(features, self.settings.latent_centre, self.settings.bias_feature);
-  self.for_each_part([&](Subproblem& part) { part.start(self.design, self.settings); });
+  if (features.probes != nullptr && features.probes->rows() > 0)
+    self.probes.assign(*features.probes, self.settings.latent_centre, self.settings.bias_feature);
+  self.for_each_part([&](Subproblem& part) { part.start(self.design, self.probes, self.settings); });
   self.check(features, solution);
   return solution;
 }
@@ -137,9 +149,20 @@ void SvmSolver::end(SvmSolution& solution) {
     part.write_duals(self.duals);
   });
   self.serve_unseen_tasks(solution.classifier);
+  self.update_pull();
 }
 
 const Matrix<float>& SvmSolver::duals() const { return implementation_->duals; }
+
+const std::vector<double>& SvmSolver::constraint_duals() const { return implementation_->constraints.duals; }
+const Matrix<float>& SvmSolver::constraint_pull() const { return implementation_->constraint_pull; }
+
+void SvmSolver::require_feasible(const SvmSolution& solution) const {
+  const std::vector<Index>& unmet = implementation_->constraints.unmet();
+  if (std::isinf(solution.margin_term) && !unmet.empty())
+    refuse_unmet(*implementation_->settings.knowledge, unmet,
+                 "no classifier that is linear in this model's features can");
+}
 
 void SvmSolver::set_latent_centre(std::vector<float> centre) {
   implementation_->settings.latent_centre = std::move(centre);
@@ -152,7 +175,8 @@ void SvmSolver::set_common_variance(double variance) {
   SvmSettings& settings = implementation_->settings;
   const bool regroups = (variance > 0) != (settings.common_variance > 0);
   settings.common_variance = variance;
-  if (regroups) implementation_->parts = subproblems(implementation_->margin, settings);
+  if (regroups)
+    implementation_->parts = subproblems(implementation_->margin, settings, implementation_->constraints);
 }
 
 State SvmSolver::state() const {
@@ -161,6 +185,7 @@ State SvmSolver::state() const {
   for (std::size_t i = 0; i < self.parts.size(); ++i)
     state.put("part" + std::to_string(i), self.parts[i].state());
   state.put("duals", self.duals);
+  if (!self.constraints.empty()) state.put("constraints", self.constraints.duals);
   state.put("latent_centre", std::span<const float>(self.settings.latent_centre));
   state.put("rounds", static_cast<double>(self.rounds));
   return state;
@@ -173,6 +198,9 @@ void SvmSolver::restore(const State& state) {
   self.duals = state.floats("duals", self.duals.rows(), self.duals.cols());
   self.settings.latent_centre = state.float_vector("latent_centre");
   self.rounds = state.count("rounds");
+  if (!self.constraints.empty())
+    self.constraints.duals = state.double_vector("constraints", std::ssize(self.constraints.duals));
+  self.update_pull();
 }
 
 }  // namespace ilsvm

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "regbayes/constraints/knowledge.hpp"
 #include "regbayes/margin.hpp"
 #include "svm/classifier.hpp"
 
@@ -20,6 +21,8 @@ struct SvmSettings {
   /// Whether labels or targets count as tasks, and so share the common weights, when rows have no tasks.
   bool outputs_are_tasks = false;
   Index seed = 0;
+  /// Its constraints that are linear in the scores join the problem. It must outlive the solver.
+  const Knowledge* knowledge = &Knowledge::none();
 };
 
 struct SvmStop {
@@ -33,7 +36,7 @@ struct SvmStop {
 struct SvmSolution {
   Classifier classifier;
   double weight_term = 0;  ///< |mu|^2 / 2, with the bias and the common part
-  double margin_term = 0;  ///< C times the sum of losses
+  double margin_term = 0;  ///< C times the sum of losses, and the constraints' cost: infinite if one is unmet
   double dual = 0;
   bool converged = false;
 
@@ -63,6 +66,12 @@ class SvmSolver {
 
   /// Rows by outputs: a_no. At the optimum mu_o = sum_n a_no f_n, and a_n = -C d margin_n / d scores_n.
   const Matrix<float>& duals() const;
+  /// For each side of the constraints.
+  const std::vector<double>& constraint_duals() const;
+  /// Their part of a_no, for the training rows and then the probes. Empty without constraints.
+  const Matrix<float>& constraint_pull() const;
+  /// Throws InfeasibleError if the last check found no weights that meet the hard constraints.
+  void require_feasible(const SvmSolution& solution) const;
   /// For when the latent features gain, lose or reorder columns. Keeps the duals, but not the weights.
   void set_latent_centre(std::vector<float> centre);
   /// The next solve starts from the duals, scaled in proportion.

@@ -17,10 +17,10 @@ std::unique_ptr<Coordinates> coordinates_for(const Margin& margin, Scope scope) 
 
 }  // namespace
 
-Subproblem::Subproblem(const Margin& margin, Scope scope)
-    : coordinates_(coordinates_for(margin, std::move(scope))) {}
+Subproblem::Subproblem(const Margin& margin, Scope scope, ConstraintRows* constraints)
+    : coordinates_(coordinates_for(margin, std::move(scope))), constraints_(constraints) {}
 
-void Subproblem::start(const Design& design, const SvmSettings& settings) {
+void Subproblem::start(const Design& design, const Design& probes, const SvmSettings& settings) {
   const Scope& scope = coordinates_->scope();
   design_ = &design;
   C_ = settings.C;
@@ -34,6 +34,10 @@ void Subproblem::start(const Design& design, const SvmSettings& settings) {
   for (Index i = 0; i < best_.rows(); ++i) design.adopt(best_.row(i));
   weights_.emplace(design, shape_, best_, pacing_.gain(C_));
   add_duals_to_weights();
+  if (constraints_ != nullptr) {
+    constraints_->assign(design, probes, *coordinates_);
+    constraints_->attach(*weights_);
+  }
   weights_->restart_mean();
   weight_term_ = std::numeric_limits<double>::infinity();
   dual_ = -weight_term_;
@@ -55,8 +59,11 @@ void Subproblem::add_duals_to_weights() {
   }
 }
 
-void Subproblem::propose(Classifier& classifier) const {
-  if (proposal_ != Proposal::nothing_new) write(proposed(), classifier);
+void Subproblem::propose(Classifier& classifier) {
+  if (proposal_ == Proposal::nothing_new) return;
+  if (constraints_ != nullptr)
+    constraint_cost_ = constraints_->make_feasible(feasible_ = unconstrained(), shape_);
+  write(proposed(), classifier);
 }
 
 Tally Subproblem::tally(ConstView scores) const {
@@ -76,13 +83,14 @@ void Subproblem::review(ConstView scores) {
   const double gap_before = gap();
   const Tally sums = tally(scores);
   const double penalty = weights_->penalty(proposed());
-  const double objective = penalty + C_ * sums.loss;
+  const double objective = penalty + C_ * sums.loss + constraint_cost_;
   if (objective < primal() || std::isinf(primal())) {
     best_ = proposed();
     weight_term_ = penalty;
-    margin_term_ = C_ * sums.loss;
+    margin_term_ = C_ * sums.loss + constraint_cost_;
   }
-  dual_ = std::max(dual_, C_ * sums.dual - weights_->dual_penalty());
+  const double constraint_term = constraints_ != nullptr ? constraints_->dual_term() : 0;
+  dual_ = std::max(dual_, C_ * sums.dual + constraint_term - weights_->dual_penalty());
   proposal_ = Proposal::nothing_new;
 
   if (proposal == Proposal::solved_active_rows) pacing_.judge(gap_before, gap());
@@ -95,6 +103,7 @@ void Subproblem::review(ConstView scores) {
 
 Index Subproblem::descend(ConstView scores, double aim, double passes, Random& random) {
   coordinates_->activate(scores, slack_);
+  if (constraints_ != nullptr) constraints_->sweep(*weights_);
   weights_->restart_mean();
   const auto budget = static_cast<Index>(passes * static_cast<double>(size()));
   Index visits = 0;
@@ -107,6 +116,9 @@ Index Subproblem::descend(ConstView scores, double aim, double passes, Random& r
       report = coordinates_->pass(*design_, *weights_, C_, slack, random);
       slack = std::max(slack_, Pacing::noise(report));
       visits += report.visits;
+      if (constraints_ == nullptr) continue;
+      report.gap += constraints_->sweep(*weights_);
+      visits += std::min(constraints_->sweep_size(), 1 + size() / 8);
     } while (report.gap > aim && visits < next_advance);
     pacing_.follow(report, C_);
     weights_->advance(pacing_.gain(C_));
@@ -157,14 +169,16 @@ void Subproblem::restore(const State& state) {
   pacing_ = Pacing(state.number("gain"));
 }
 
-std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& settings) {
+std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& settings,
+                                    ConstraintRows& constraints) {
   const Targets& targets = margin.targets();
   const Index tasks = targets.task.empty() ? 0 : targets.tasks;
   const bool shared = settings.common_variance > 0;
   const bool outputs_are_tasks =
       shared && settings.outputs_are_tasks && tasks == 0 && targets.problem != Problem::multiclass;
-  const bool split_tasks = tasks > 0 && !shared;
-  const Index width = margin.form() != Margin::Form::separate || outputs_are_tasks ? margin.outputs() : 1;
+  const bool split_tasks = tasks > 0 && !shared && constraints.empty();
+  const bool coupled = margin.form() != Margin::Form::separate || outputs_are_tasks || !constraints.empty();
+  const Index width = coupled ? margin.outputs() : 1;
 
   std::vector<std::vector<Index>> rows(split_tasks ? tasks + 1 : 1);
   for (const Index row : targets.labelled_rows()) {
@@ -175,7 +189,8 @@ std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& set
     const auto members = std::make_shared<const std::vector<Index>>(std::move(rows[group]));
     const Range groups = split_tasks ? Range{group, group + 1} : Range{0, tasks + 1};
     for (Index first = 0; first < margin.outputs(); first += width) {
-      parts.emplace_back(margin, Scope{members, {first, first + width}, groups, outputs_are_tasks});
+      parts.emplace_back(margin, Scope{members, {first, first + width}, groups, outputs_are_tasks},
+                         constraints.empty() ? nullptr : &constraints);
     }
   }
   return parts;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "svm/coordinates.hpp"
+#include "svm/constraint_rows.hpp"
 #include "svm/pacing.hpp"
 #include "svm/solver.hpp"
 
@@ -12,12 +12,12 @@ namespace ilsvm {
 /// seen, since descent on the dual does not lower the primal at every step.
 class Subproblem {
  public:
-  Subproblem(const Margin& margin, Scope scope);
+  Subproblem(const Margin& margin, Scope scope, ConstraintRows* constraints);
 
-  /// Builds the weights for these features from the duals. `design` must outlive the solve.
-  void start(const Design& design, const SvmSettings& settings);
+  /// Builds the weights for these features from the duals. The designs must outlive the solve.
+  void start(const Design& design, const Design& probes, const SvmSettings& settings);
   /// Writes the weights that review() should see: the last solve's at first, and then the present ones.
-  void propose(Classifier& classifier) const;
+  void propose(Classifier& classifier);
   /// Takes the scores of the proposed weights, and updates the objectives.
   void review(ConstView scores);
   /// Chooses the active rows by the same scores, and runs passes over them until their gap is under `aim` or
@@ -45,7 +45,8 @@ class Subproblem {
   /// What the next review() will see.
   enum class Proposal { last_solve, new_weights, solved_active_rows, nothing_new };
 
-  const Matrix<double>& proposed() const {
+  const Matrix<double>& proposed() const { return constraints_ != nullptr ? feasible_ : unconstrained(); }
+  const Matrix<double>& unconstrained() const {
     return proposal_ == Proposal::last_solve ? best_ : weights_->mean();
   }
   void write(const Matrix<double>& vectors, Classifier& classifier) const;
@@ -53,6 +54,7 @@ class Subproblem {
   Tally tally(ConstView scores) const;
 
   std::unique_ptr<Coordinates> coordinates_;
+  ConstraintRows* constraints_;  ///< null for none
   Matrix<double> best_;
   Pacing pacing_;
 
@@ -62,13 +64,16 @@ class Subproblem {
   Weights::Shape shape_;
   std::optional<Weights> weights_;
   Proposal proposal_ = Proposal::new_weights;
+  Matrix<double> feasible_;  ///< the proposal, moved to meet the hard constraints
+  double constraint_cost_ = 0;
   double slack_ = 0;
   double weight_term_ = 0;
   double margin_term_ = 0;
   double dual_ = 0;
 };
 
-/// The problem's independent parts.
-std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& settings);
+/// The problem's independent parts. Constraints tie them into one.
+std::vector<Subproblem> subproblems(const Margin& margin, const SvmSettings& settings,
+                                    ConstraintRows& constraints);
 
 }  // namespace ilsvm

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <limits>
+
 #include "svm/design.hpp"
 
 namespace ilsvm {
@@ -34,6 +37,17 @@ class Weights {
 
   /// Follows a change of a dual a_no.
   void add(double change, const Design::Row& row, Index task, Index output) {
+    add_quietly(change, row, task, output);
+    if (--until_follower_ > 0) return;
+    until_follower_ = period_;
+    follower_();
+  }
+  /// Calls `follower` after every `period` calls of add(), but not of add_quietly().
+  void follow_with(Index period, std::function<void()> follower) {
+    until_follower_ = period_ = period;
+    follower_ = std::move(follower);
+  }
+  void add_quietly(double change, const Design::Row& row, Index task, Index output) {
     design_.add(gain_ * change, row, &values_(task * shape_.outputs + output, 0));
     if (has_common())
       design_.add(gain_ * common_share() * change, row, &values_(shape_.own_vectors() + output, 0));
@@ -41,6 +55,8 @@ class Weights {
 
   /// How far a row's score moves for a unit change of its dual.
   double response(double squared_norm) const { return squared_norm * gain_ * (1 + common_share()); }
+  /// Likewise for a row that has these squared lengths among the own and the common vectors.
+  double response(double own, double common) const { return gain_ * (own + common_share() * common); }
 
   /// Moves the anchors to the present weights, and sets the gain of the own vectors, at most 1.
   void advance(double gain);
@@ -72,6 +88,9 @@ class Weights {
   Matrix<double> values_;
   Matrix<double> mean_;
   Index averaged_ = 0;
+  std::function<void()> follower_;
+  Index period_ = 0;
+  Index until_follower_ = std::numeric_limits<Index>::max();
 };
 
 }  // namespace ilsvm

@@ -43,11 +43,12 @@ double mean_squared_norm(const Features& features, std::span<const float> latent
   return sum / static_cast<double>(sample.size());
 }
 
-SvmSettings svm_settings(const Features& features, const Options& options) {
+SvmSettings svm_settings(const Features& features, const Options& options, const Knowledge& knowledge) {
   SvmSettings settings{.C = options.model.C.value_or(1),
                        .common_variance = options.model.common_variance.value_or(0),
                        .outputs_are_tasks = is_multi_task(options.model.type),
-                       .seed = options.seed};
+                       .seed = options.seed,
+                       .knowledge = &knowledge};
   if (settings.outputs_are_tasks) {
     settings.bias_feature = *options.multi_task.bias_feature;
   } else {

@@ -18,8 +18,18 @@ struct Training {
   const Margin& margin;
   const Options& options;
   const Monitor& monitor;
-  HeldOutLoss held_out_loss = {};  ///< for a fit that stops early
-  bool traced = true;              ///< if not, terms of F that only the trace needs may be left out
+  const Knowledge& knowledge = Knowledge::none();  ///< trials have none
+  HeldOutLoss held_out_loss = {};                  ///< for a fit that stops early
+  bool traced = true;  ///< if not, terms of F that only the trace needs may be left out
+
+  /// The rows that there is something to learn from.
+  Index informed_rows() const {
+    return std::ssize(margin.targets().labelled_rows()) + (knowledge.empty() ? 0 : knowledge.taught_rows());
+  }
+  /// What a mean loss of 1 adds to F.
+  double loss_scale() const {
+    return *options.model.C * static_cast<double>(std::max<Index>(informed_rows(), 1));
+  }
 
   /// Lets the monitor interrupt, by throwing, long work that is no iteration.
   void poll(std::string_view stage) const {
@@ -43,6 +53,7 @@ double mean_squared_norm(const Features& features, std::span<const float> latent
 
 /// The SVM subproblem for fixed features. Outside MT-iLSVM the latent ones are centred, and the constant
 /// feature is sized like a row, so that the prior does not hold back the bias of a rare class.
-SvmSettings svm_settings(const Features& features, const Options& options);
+SvmSettings svm_settings(const Features& features, const Options& options,
+                         const Knowledge& knowledge = Knowledge::none());
 
 }  // namespace ilsvm

@@ -40,8 +40,9 @@ ILSVM_VECTORIZED void gather_slopes(BatchColumns batch, ConstView slopes, View o
 }  // namespace
 
 Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed,
-             const Basis* basis)
+             const Basis* basis, const Inputs* probes)
     : inputs_(&inputs),
+      probes_(probes),
       basis_(basis),
       all_lengths_(&lengths),
       jitter_(static_cast<float>(jitter)),
@@ -55,13 +56,13 @@ Batch::Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Ind
 void Batch::load(const BatchRows& rows, Random random) {
   margin_count_ = rows.margin_count();
   rows_.clear();
-  for (const auto part : {rows.labelled, rows.pseudo_labelled, rows.model})
+  for (const auto part : {rows.labelled, rows.pseudo_labelled, rows.constrained, rows.model})
     rows_.insert(rows_.end(), part.begin(), part.end());
   lengths_.resize(size());
   for (Index i = 0; i < size(); ++i) lengths_[i] = all_lengths_->standardised[rows_[i]];
-  input_noise_.resize(margin_count_);
-  feature_noise_.resize(margin_count_);
-  for (Index i = 0; i < margin_count_; ++i) {
+  input_noise_.resize(rows.noisy_count());
+  feature_noise_.resize(rows.noisy_count());
+  for (Index i = 0; i < noisy_count(); ++i) {
     const Index places = random.below(kNoisePlaces * kNoisePlaces);
     input_noise_[i] = places / kNoisePlaces;
     feature_noise_[i] = places % kNoisePlaces;
@@ -74,8 +75,8 @@ void Batch::load(const BatchRows& rows, Random random) {
 
 void Batch::mix_pseudo_labelled_rows(Index first, Random& random) {
   const float kShare = 0.35F;
-  std::vector<float> other(first < margin_count_ ? dense_.cols() : 0);
-  for (Index i = first; i < margin_count_; ++i) {
+  std::vector<float> other(first < noisy_count() ? dense_.cols() : 0);
+  for (Index i = first; i < noisy_count(); ++i) {
     inputs_->read(random.below(inputs_->rows()), other);
     add_scaled(i % 2 == 0 ? kShare : -kShare, other, dense_.row(i));
   }
@@ -86,12 +87,13 @@ void Batch::load_dense() {
   constexpr Index kLookAhead = 8;
   for (Index i = -kLookAhead; i < size(); ++i) {
     if (i + kLookAhead < size()) {
-      const auto coming = inputs_->raw().row(rows_[i + kLookAhead]).values;
+      const auto coming = entries(rows_[i + kLookAhead]).values;
       prefetch(coming.first(std::min<std::size_t>(coming.size(), 256)));
     }
     if (i < 0) continue;
-    inputs_->read(rows_[i], dense_.row(i));
-    if (i < margin_count_ && jitter_ > 0) {
+    const auto [inputs, row] = source(rows_[i]);
+    inputs->read(row, dense_.row(i));
+    if (i < noisy_count() && jitter_ > 0) {
       add_scaled(jitter_ * input_deviation_, std::span(normals_).subspan(input_noise_[i], dense_.cols()),
                  dense_.row(i));
     }
@@ -102,7 +104,7 @@ void Batch::load_dense() {
 void Batch::load_sparse() {
   columns_.clear();
   for (const Index row : rows_) {
-    for (const std::int32_t column : inputs_->raw().row(row).columns) {
+    for (const std::int32_t column : entries(row).columns) {
       if (cursor_[column]++ == 0) columns_.push_back(column);
     }
   }
@@ -111,9 +113,9 @@ void Batch::load_sparse() {
     starts_.push_back(starts_.back() + std::exchange(cursor_[column], starts_.back()));
   entries_.resize(starts_.back());
   for (Index i = 0; i < size(); ++i) {
-    const auto [values, columns] = inputs_->raw().row(rows_[i]);
+    const auto [values, columns] = entries(rows_[i]);
     for (Index j = 0; j < std::ssize(values); ++j) {
-      const float factor = i < margin_count_ ? 1 + jitter_ * normals_[input_noise_[i] + j] : 1;
+      const float factor = i < noisy_count() ? 1 + jitter_ * normals_[input_noise_[i] + j] : 1;
       entries_[cursor_[columns[j]]++] = {static_cast<std::int32_t>(i),
                                          values[j] * inputs_->scale()[columns[j]] * factor};
     }
@@ -150,15 +152,15 @@ void Batch::keep_sparse(std::span<const Index> places) {
   for (const Index place : places) new_place[place] = next++;
   for (Index i = margin_count_; i < size(); ++i) new_place[i] = next++;
   Index columns = 0;
-  Index entries = 0;
+  Index kept = 0;
   for (Index j = 0, e = 0; j < std::ssize(columns_); ++j) {
     for (const Index end = starts_[j + 1]; e < end; ++e) {
       if (const std::int32_t row = new_place[entries_[e].row]; row >= 0)
-        entries_[entries++] = {row, entries_[e].value};
+        entries_[kept++] = {row, entries_[e].value};
     }
-    if (entries == starts_[columns]) continue;
+    if (kept == starts_[columns]) continue;
     columns_[columns++] = columns_[j];
-    starts_[columns] = entries;
+    starts_[columns] = kept;
   }
   columns_.resize(columns);
 }

@@ -12,10 +12,13 @@ namespace ilsvm {
 
 struct BatchRows {
   std::span<const Index> labelled;
-  std::span<const Index> pseudo_labelled;  ///< these and the labelled rows are the margin rows
+  std::span<const Index> pseudo_labelled;
   std::span<const Index> model;
+  std::span<const Index> constrained = {};  ///< these follow the first two as margin rows, but get no noise
 
-  Index margin_count() const { return std::ssize(labelled) + std::ssize(pseudo_labelled); }
+  Index noisy_count() const { return std::ssize(labelled) + std::ssize(pseudo_labelled); }
+  Index margin_count() const { return noisy_count() + std::ssize(constrained); }
+  /// One of the noisy rows.
   Index margin_row(Index i) const {
     return i < std::ssize(labelled) ? labelled[i] : pseudo_labelled[i - std::ssize(labelled)];
   }
@@ -28,9 +31,9 @@ struct BatchRows {
 class Batch {
  public:
   /// `jitter` is relative to the inputs' root mean square. `widest` is the most features
-  /// that noise() will be asked for.
+  /// that noise() will be asked for. The numbers of any `probes` follow those of the inputs.
   Batch(const Inputs& inputs, const RowLengths& lengths, double jitter, Index widest, Index seed,
-        const Basis* basis = nullptr);
+        const Basis* basis = nullptr, const Inputs* probes = nullptr);
 
   const Basis* basis() const { return basis_; }
 
@@ -44,8 +47,10 @@ class Batch {
   Index size() const { return std::ssize(rows_); }
   /// The standardised |x| of each row.
   const float* lengths() const { return lengths_.data(); }
-  /// Standard normal values for a margin row, one for each feature.
+  Index noisy_count() const { return std::ssize(feature_noise_); }
+  /// Standard normal values for one of those margin rows, one for each feature.
   const float* noise(Index i) const { return normals_.data() + feature_noise_[i]; }
+  const float* any_noise() const { return normals_.data(); }
 
   /// out = batch * weights.
   void multiply(ConstView weights, View out) const;
@@ -63,12 +68,18 @@ class Batch {
   };
 
  private:
+  /// The inputs that hold a row, and its place among them.
+  std::pair<const Inputs*, Index> source(Index row) const {
+    return row < inputs_->rows() ? std::pair(inputs_, row) : std::pair(probes_, row - inputs_->rows());
+  }
+  RowEntries entries(Index row) const { return source(row).first->raw().row(source(row).second); }
   void load_dense();
   void mix_pseudo_labelled_rows(Index first, Random& random);
   void load_sparse();
   void keep_sparse(std::span<const Index> places);
 
   const Inputs* inputs_;
+  const Inputs* probes_;
   const Basis* basis_;
   const RowLengths* all_lengths_;
   float jitter_;

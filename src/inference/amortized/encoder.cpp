@@ -61,6 +61,12 @@ void SigmoidEncoder::apply(const Inputs& inputs, Range rows, View out) const {
   sigmoid_rows(out, offsets.row(kConstant));
 }
 
+std::shared_ptr<const FeatureMap> SigmoidEncoder::shifted(float log_odds) const {
+  auto moved = std::make_shared<SigmoidEncoder>(*this);
+  vec(moved->offsets.row(kConstant)).array() += log_odds;
+  return moved;
+}
+
 SigmoidEncoder SigmoidEncoder::load(const State& state, Index inputs) {
   std::shared_ptr<const Knots> knots;
   if (state.has("knots.marks"))

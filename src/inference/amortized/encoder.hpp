@@ -28,6 +28,7 @@ class SigmoidEncoder final : public FeatureMap {
   Index features() const override { return weights.cols(); }
   void apply(const Inputs& inputs, Range rows, View out) const override;
   State state() const override;
+  std::shared_ptr<const FeatureMap> shifted(float log_odds) const override;
 
   Matrix<float> weights;  ///< A, inputs by features; or the curves, slots by features
   Matrix<float> offsets;  ///< 2 by features

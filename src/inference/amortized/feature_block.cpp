@@ -22,7 +22,9 @@ struct Offsets {
 ILSVM_VECTORIZED void draw_features(const Batch& batch, Index first, Offsets offsets, float noise_scale,
                                     View values, View gains) {
   for (Index i = 0; i < values.rows; ++i) {
-    const float* normal = batch.noise(i) + first;
+    const bool noisy = i < batch.noisy_count();
+    const float* normal = (noisy ? batch.noise(i) : batch.any_noise()) + first;
+    const float scale = noisy ? noise_scale : 0;
     const float length = batch.lengths()[i];
     float* value = &values(i, 0);
     float* gain = &gains(i, 0);
@@ -33,7 +35,7 @@ ILSVM_VECTORIZED void draw_features(const Batch& batch, Index first, Offsets off
       const float root_odds = simd::exp(-0.5F * logit);
       const float psi = 1 / (1 + root_odds * root_odds);
       const float deviation = root_odds * psi;
-      const float noise = noise_scale * normal[k] * deviation;
+      const float noise = scale * normal[k] * deviation;
       value[k] = psi + noise;
       gain[k] = deviation * deviation + noise * (0.5F - psi);
     }
@@ -126,6 +128,10 @@ BlockGradient FeatureBlock::backward(const StepContext& step, ConstView score_sl
       head.gradient(values.row_block(margin), score_slopes, step.task, step.prior_weight);
   const View slopes = values;  // the values are spent
   head.pull_back(score_slopes, step.task, slopes.row_block(margin));
+  for (Index i = 0; i < step.feature_slopes.rows; ++i) {
+    add_scaled(1, step.feature_slopes.col_block(features()).row(i),
+               slopes.row(margin.end - step.feature_slopes.rows + i));
+  }
   energy_slopes(values.row_block(model), fields.col_block(features()), model_weight, slopes.row_block(model));
   chain_through_sigmoid(step.batch.lengths(), rows_of(gains_, values.rows, values.cols), slopes,
                         offset_gradient);

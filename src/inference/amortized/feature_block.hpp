@@ -12,6 +12,8 @@ struct StepContext {
   std::span<const std::int32_t> task;  ///< of the margin rows, or empty
   bool expected_loss = false;
   float prior_weight = 0;
+  ConstView feature_slopes =
+      {};  ///< of the last few margin rows, beside those that come through their scores
 };
 
 /// The step sizes of A or theta, of c and r, of mu and of the curves' gates.
@@ -42,6 +44,11 @@ class alignas(64) FeatureBlock {
   /// Computes this block's part of the margin rows' scores, and psi for the model rows.
   void forward(const StepContext& step, View model_psi);
   ConstView scores() const { return scores_; }
+  /// psi, for margin rows that have no noise.
+  ConstView values(Range rows) const {
+    return {values_.data() + rows.begin * features().size(), rows.size(), features().size(),
+            features().size()};
+  }
   /// Follows Batch::keep, for a batch that had `margin_rows` and `rows` in all.
   void keep(std::span<const Index> places, Index margin_rows, Index rows);
   /// From the slopes in the scores, and the fields of the model rows, whose energy counts `model_weight`

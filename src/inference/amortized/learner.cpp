@@ -6,6 +6,7 @@
 
 #include "inference/amortized/table/settings.hpp"
 #include "inference/amortized/trainer.hpp"
+#include "numeric/knob.hpp"
 #include "numeric/parallel.hpp"
 #include "options/automatic.hpp"
 #include "options/model_type.hpp"
@@ -239,9 +240,35 @@ Index affordable_members(const Training& training) {
   return rows < kManyRows || work < 4e6 ? 5 : 1;
 }
 
+bool is_taught(const Training& training) {
+  return is_joint(training.options.model.type) && training.informed_rows() > labelled_count(training);
+}
+
+/// For rows whose groups' known values stand in for labels. Nothing could be held out to try other settings
+/// on. A group says little, so a step takes several, and there are many steps.
+Options taught_settings(const Training& training) {
+  const Index rows = training.informed_rows();
+  const auto size = static_cast<double>(rows);
+  Options settings = regime_settings(training, rows, kMild);
+  const auto batch =
+      static_cast<Index>(knob("TB", static_cast<double>(power_of_two_near(4 * std::sqrt(size), 64, 1024))));
+  const double steps = knob("TS", std::clamp(16 * std::sqrt(size), 400.0, 4000.0));
+  settings.model.beta =
+      *settings.model.C * knob("TW", kMild.model_weight) / static_cast<double>(training.inputs.cols() + 100);
+  settings.model.initial_truncation =
+      std::min(2 * *settings.model.initial_truncation, static_cast<Index>(knob("TK", 256)));
+  settings.model.prune = true;
+  settings.inference = {.iterations = std::lround(std::max(steps * static_cast<double>(batch) / size, 2.0)),
+                        .tolerance = 0};
+  settings.amortized.batch = batch;
+  settings.amortized.knots = 0;
+  return settings;
+}
+
 class AmortizedLearner final : public Learner {
  public:
   Options defaults(const Training& training) const override {
+    if (is_taught(training)) return taught_settings(training);
     const Inputs& inputs = training.inputs;
     Options options =
         schedule(inputs, learns_from_labels(training) ? labelled_count(training) : inputs.rows());
@@ -264,7 +291,7 @@ class AmortizedLearner final : public Learner {
   }
 
   Options tune(const Training& training, bool with_trials) override {
-    if (training.margin.outputs() == 0) return {.model = {.append_inputs = false}};
+    if (training.margin.outputs() == 0 || is_taught(training)) return {.model = {.append_inputs = false}};
     if (learns_from_labels(training) && suits_curves(training)) {
       Options sharp = regime_settings(training, labelled_count(training), kSharp);
       sharp.model.append_inputs.reset();  // the kinds differ in it
@@ -283,14 +310,15 @@ class AmortizedLearner final : public Learner {
   }
 
   bool stops_early(const Training& training) const override {
-    return learns_from_labels(training) && training.options.amortized.knots > 0;
+    return learns_from_labels(training) && training.options.amortized.knots > 0 && !is_taught(training);
   }
 
   std::vector<Options> kinds(const Training& training, Index most) const override {
     if (!stops_early(training)) return {training.options};
     std::vector<Options> all = table_kinds(training);
     const ModelOptions& model = training.options.model;
-    const bool may_be_linear = !model.append_inputs && prunes_features(training.options);
+    const bool may_be_linear =
+        !model.append_inputs && prunes_features(training.options) && !training.knowledge.reads_features();
     if (most > std::ssize(all) && may_be_linear) all.push_back(linear_kind(training));
     all.resize(std::min(most, std::ssize(all)));
     return all;

@@ -55,24 +55,29 @@ void Network::grow(Index count, Index seed) {
   }
 }
 
+Matrix<float> Network::scores_of(Range rows) const {
+  const std::span<const std::int32_t> task = lanes_.front().task;
+  Matrix<float> scores(rows.size(), shape_.outputs);
+  const auto share_of = [&](const FeatureBlock& block) {
+    return std::span(block.scores().row_block(rows).data, scores.flat().size());
+  };
+  for (const FeatureBlock& block : blocks_) prefetch(share_of(block));  // other cores wrote these
+  bias_.score(ones_.view().row_block(rows), task.empty() ? task : task.subspan(rows.begin, rows.size()),
+              scores);
+  for (const FeatureBlock& block : blocks_) add_scaled(1, share_of(block), scores.flat());
+  return scores;
+}
+
 double Network::score_margin_rows(const Step& step) {
   const Index rows = step.rows.margin_count();
   if (ones_.rows() != rows) {
     ones_ = Matrix<float>(rows, 1, 1);
     score_slopes_ = Matrix<float>(rows, shape_.outputs);
   }
-  const std::span<const std::int32_t> task = lanes_.front().task;
-  return sum_blocks(rows, 64, [&](Range part) {
-    Matrix<float> scores(part.size(), shape_.outputs);
-    const auto share_of = [&](const FeatureBlock& block) {
-      return std::span(block.scores().row_block(part).data, scores.flat().size());
-    };
-    // Other cores wrote these, and the targets lie all over memory.
-    for (const FeatureBlock& block : blocks_) prefetch(share_of(block));
+  return sum_blocks(step.rows.noisy_count(), 64, [&](Range part) {
+    // The targets lie all over memory.
     for (Index i = part.begin; i < part.end; ++i) margin_->fetch(step.rows.margin_row(i));
-    bias_.score(ones_.view().row_block(part), task.empty() ? task : task.subspan(part.begin, part.size()),
-                scores);
-    for (const FeatureBlock& block : blocks_) add_scaled(1, share_of(block), scores.flat());
+    const Matrix<float> scores = scores_of(part);
     double loss = 0;
     for (Index i = part.begin; i < part.end; ++i) {
       const Index row = step.rows.margin_row(i);
@@ -87,25 +92,39 @@ double Network::score_margin_rows(const Step& step) {
   });
 }
 
-void Network::list_tasks(Lane& lane) const {
+void Network::pull_constrained_rows(const Step& step) {
+  const Range rows{step.rows.noisy_count(), step.rows.margin_count()};
+  Matrix<float> psi(rows.size() > 0 && step.constraints->reads_features() ? rows.size() : 0, features());
+  feature_slopes_ = psi;
+  if (rows.size() == 0) return;
+  for (Index b = 0; psi.rows() > 0 && b < std::ssize(blocks_); ++b)
+    copy(blocks_[b].values(rows), psi.view().col_block(blocks_[b].features()));
+  step.constraints->pull(scores_of(rows), psi, step.weights.constraints, score_slopes_.view().row_block(rows),
+                         feature_slopes_);
+}
+
+void Network::list_tasks(const Step& step, Lane& lane) const {
   lane.task.clear();
   if (shape_.tasks == 0) return;
-  for (const Index row : lane.batch.margin_rows()) lane.task.push_back(margin_->targets().task[row]);
+  const Targets& targets =
+      step.rows.constrained.empty() ? margin_->targets() : step.constraints->knowledge().targets;
+  for (const Index row : lane.batch.margin_rows()) lane.task.push_back(targets.task[row]);
 }
 
 /// Most rows soon lie beyond the margin, and the way back leaves them out.
-void Network::keep_rows_with_slopes(Lane& lane) const {
+void Network::keep_rows_with_slopes(const Step& step, Lane& lane) const {
   prefetch(score_slopes_.flat());
   lane.kept.clear();
   lane.slopes.clear();
   for (Index i = 0; i < score_slopes_.rows(); ++i) {
     const std::span<const float> slopes = score_slopes_.row(i);
-    if (std::ranges::all_of(slopes, [](float slope) { return slope == 0; })) continue;
+    const bool pulls_features = i >= score_slopes_.rows() - feature_slopes_.rows();
+    if (!pulls_features && std::ranges::all_of(slopes, [](float slope) { return slope == 0; })) continue;
     lane.kept.push_back(i);
     lane.slopes.insert(lane.slopes.end(), slopes.begin(), slopes.end());
   }
   lane.batch.keep(lane.kept);
-  list_tasks(lane);
+  list_tasks(step, lane);
 }
 
 double Network::differentiate(
@@ -118,16 +137,17 @@ double Network::differentiate(
   parallel_for_pinned(lanes, [&](Index number) {
     Lane& lane = lanes_[number];
     lane.batch.load(step.rows, step.noise);
-    list_tasks(lane);
+    list_tasks(step, lane);
     for (Index b = number; b < std::ssize(blocks_); b += lanes)
       blocks_[b].forward({lane.batch, lane.task, expected_loss_}, psi);
   });
   const double loss = score_margin_rows(step);
+  pull_constrained_rows(step);
   if (psi.rows() > 0) model.fields(step.rows.model, psi, fields);
   parallel_for_pinned(lanes, [&](Index number) {
     Lane& lane = lanes_[number];
-    keep_rows_with_slopes(lane);
-    const StepContext context{lane.batch, lane.task, expected_loss_, step.weights.prior};
+    keep_rows_with_slopes(step, lane);
+    const StepContext context{lane.batch, lane.task, expected_loss_, step.weights.prior, feature_slopes_};
     for (Index b = number; b < std::ssize(blocks_); b += lanes) {
       FeatureBlock& block = blocks_[b];
       block.keep(lane.kept, score_slopes_.rows(), score_slopes_.rows() + psi.rows());

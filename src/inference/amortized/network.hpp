@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "inference/amortized/constraint_steps.hpp"
 #include "inference/amortized/encoder.hpp"
 #include "inference/amortized/feature_block.hpp"
 #include "inference/amortized/generative_model.hpp"
@@ -15,6 +16,7 @@ struct StepWeights {
   float margin = 0;  ///< each margin row's loss
   float model = 0;   ///< each model row's share of the negative ELBO
   float prior = 0;   ///< |mu|^2 / 2
+  float constraints = 1;
 };
 
 /// The rows of one step, and the source of their noise.
@@ -22,6 +24,7 @@ struct Step {
   BatchRows rows;
   Random noise;
   StepWeights weights;
+  ConstraintSteps* constraints = nullptr;  ///< that drew rows.constrained
 };
 
 /// What minibatch steps train: the encoder and the classifier, which form a network with one sigmoid layer.
@@ -61,9 +64,11 @@ class Network {
     std::vector<float> slopes = {};       ///< their slopes in the scores
   };
 
-  void list_tasks(Lane& lane) const;
+  void list_tasks(const Step& step, Lane& lane) const;
+  Matrix<float> scores_of(Range margin_rows) const;
   double score_margin_rows(const Step& step);
-  void keep_rows_with_slopes(Lane& lane) const;
+  void pull_constrained_rows(const Step& step);
+  void keep_rows_with_slopes(const Step& step, Lane& lane) const;
   ConstView kept_slopes(const Lane& lane) const {
     return {lane.slopes.data(), std::ssize(lane.kept), shape_.outputs, shape_.outputs};
   }
@@ -82,6 +87,7 @@ class Network {
   std::vector<Lane> lanes_;
   Matrix<float> ones_;
   Matrix<float> score_slopes_;
+  Matrix<float> feature_slopes_;  ///< of the constrained rows, or empty
 };
 
 }  // namespace ilsvm

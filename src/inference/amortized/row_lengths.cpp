@@ -13,4 +13,10 @@ RowLengths::RowLengths(const Inputs& inputs) {
   standardised = to_vector<float>((lengths - mean) * scale);
 }
 
+void RowLengths::append(const Inputs& rows) {
+  if (rows.rows() == 0) return;
+  for (const double square : rows.squared_norms())
+    standardised.push_back(static_cast<float>((std::sqrt(square) - mean) * scale));
+}
+
 }  // namespace ilsvm

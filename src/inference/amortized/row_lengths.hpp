@@ -13,6 +13,9 @@ struct RowLengths {
   /// For an encoder without the term in |x|.
   explicit RowLengths(Index rows) : standardised(rows) {}
 
+  /// Adds rows that take no part in the constants.
+  void append(const Inputs& rows);
+
   std::vector<float> standardised;
   double mean = 0;
   double scale = 0;             ///< 1 / deviation, or 0 when the rows have one length

@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "inference/amortized/table/thinning.hpp"
+#include "inference/constraints/closing.hpp"
+#include "inference/constraints/feature_bound.hpp"
 #include "inference/learner.hpp"
+#include "numeric/knob.hpp"
 #include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
 #include "options/model_type.hpp"
@@ -32,32 +35,42 @@ Trainer::Trainer(const Training& training, const State* saved)
       options_(training.options),
       margin_rows_(is_joint(options_.model.type) ? training.margin.targets().labelled_rows()
                                                  : std::vector<Index>()),
+      informed_rows_(is_joint(options_.model.type) ? training.informed_rows() : 0),
       basis_(options_.amortized.knots > 0 && !margin_rows_.empty()
                  ? std::make_unique<const Basis>(training.inputs, training.margin.targets(),
-                                                 *options_.amortized.knots, options_.seed)
+                                                 *options_.amortized.knots, options_.seed,
+                                                 training.knowledge.probes)
                  : nullptr),
       lengths_(basis_ ? RowLengths(training.inputs.rows()) : RowLengths(training.inputs)),
-      steps_in_epoch_(block_count(margin_rows_.empty() ? training.inputs.rows() : std::ssize(margin_rows_),
+      steps_in_epoch_(block_count(informed_rows_ == 0 ? training.inputs.rows() : informed_rows_,
                                   *options_.amortized.batch)),
       growth_(starting_features(options_), total_steps()),
       pseudo_labels_(training.margin,
                      margin_rows_.empty() ? 0 : *options_.amortized.self_training / kDrawsForEachLabel),
+      constraints_(training.knowledge, constraint_settings()),
       network_(training.inputs, lengths_, training.margin, pseudo_labels_,
                head_shape(training.margin, options_), *options_.amortized.expected_loss,
                Batch(training.inputs, lengths_, *options_.amortized.jitter,
-                     kMostGrowth * starting_features(options_), options_.seed, basis_.get())),
+                     kMostGrowth * starting_features(options_), options_.seed, basis_.get(),
+                     &training.knowledge.probes)),
       model_(training.inputs, options_, options_.model.members > 1 ? 1024 : 4096) {
   const Inputs& inputs = training.inputs;
   const Options& options = options_;
+  lengths_.append(training.knowledge.probes);
   // Beside the margin's, the model's gradient is weak and smooth, and few rows serve. Unlabelled rows have no
   // other.
-  const bool mostly_labelled = 2 * std::ssize(margin_rows_) > inputs.rows();
+  const bool mostly_labelled = 2 * informed_rows_ > inputs.rows();
   model_period_ = mostly_labelled ? 4 : 1;
   model_batch_ =
       mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
-  if (training.held_out_loss)
-    stopping_.emplace(training.held_out_loss, total_steps(), *options.inference.tolerance);
+  if (training.held_out_loss) {
+    // An early state would otherwise look better for not yet having paid for the constraints.
+    const auto loss = [this](const Member& member, Index check) {
+      return training_.held_out_loss(member, check) + knob("DEBT", 1) * std::max(constraints_.debt(), 0.0);
+    };
+    stopping_.emplace(loss, total_steps(), *options.inference.tolerance);
+  }
   require_memory(features * (80.0 * static_cast<double>(basis_ ? basis_->knots->slots() : inputs.cols()) +
                              40 * features + 2e4),
                  "a fit with this model.truncation");
@@ -68,6 +81,7 @@ Trainer::Trainer(const Training& training, const State* saved)
   network_.restore(saved->part("network"));
   model_.restore(saved->part("model"));
   growth_.restore(saved->part("growth"));
+  if (!constraints_.empty()) constraints_.restore(saved->part("constraints"));
   if (stopping_) stopping_->restore(saved->part("stopping"), inputs.cols());
   const std::vector<double> estimate = saved->double_vector("estimate", 3);
   estimate_ = {{estimate[0], estimate[1]}, std::lround(estimate[2])};
@@ -84,22 +98,32 @@ Algorithm::Status Trainer::step(Index epoch) {
   Status status = estimate_;
   if (stopping_) status.scale = 0;  // the tolerance is on the held-out loss
   status.objective.weights = network_.prior_term();
-  status.objective.margin = *options_.model.C * loss;
+  status.objective.margin = *options_.model.C * loss + constraints_.cost();
   if (is_last) status.end = epoch + 1 < epochs ? Termination::converged : Termination::completed;
   return status;
 }
 
-/// A step's objective is F over C times the number of margin rows, in expectation.
+ConstraintSteps::Settings Trainer::constraint_settings() const {
+  const Index batch = *options_.amortized.batch;
+  const auto rows = static_cast<double>(informed_rows_ > 0 ? informed_rows_ : training_.inputs.rows());
+  return {.batch = taught() ? batch : static_cast<Index>(static_cast<double>(batch) * knob("CB", 0.5)),
+          .scale = rows * (informed_rows_ > 0 ? *options_.model.C : *options_.model.beta),
+          .rows = rows,
+          .with_scores = informed_rows_ > 0};
+}
+
+/// A step's objective is F over C times the number of informed rows, in expectation.
 StepWeights Trainer::weights_for(Index labelled_rows) const {
   const auto model_share = static_cast<double>(model_period_) / static_cast<double>(model_batch_);
-  if (margin_rows_.empty()) return {.model = static_cast<float>(model_share)};
-  const double unit = 1 / (*options_.model.C * static_cast<double>(margin_rows_.size()));
+  if (informed_rows_ == 0) return {.model = static_cast<float>(model_share)};
+  const double unit = 1 / (*options_.model.C * static_cast<double>(informed_rows_));
   const double model =
       *options_.model.beta * static_cast<double>(training_.inputs.rows()) * model_share * unit;
   // Adam ignores a common factor, and this one keeps extreme settings within single precision.
   const double common = 1 / std::max({1.0, model, unit});
-  return {static_cast<float>(common / static_cast<double>(labelled_rows)), static_cast<float>(common * model),
-          static_cast<float>(common * unit)};
+  const auto step_rows = static_cast<double>(taught() ? *options_.amortized.batch : labelled_rows);
+  return {static_cast<float>(common / step_rows), static_cast<float>(common * model),
+          static_cast<float>(common * unit), static_cast<float>(common)};
 }
 
 /// A short warm-up, then a straight fall to zero. The peaks keep the change in a logit or score independent
@@ -123,7 +147,7 @@ StepRates Trainer::rates_at(Index step) const {
 }
 
 bool Trainer::wants_more(Index step) {
-  if (options_.model.truncation) return false;
+  if (options_.model.truncation || taught()) return false;
   if (!stopping_) return growth_.wants_more(step, network_.features());
   constexpr Index kAnswersForFeature = 10;
   return stopping_->wants_more() && 2 * network_.features() * kAnswersForFeature <=
@@ -135,7 +159,7 @@ double Trainer::run_epoch(Index epoch) {
   std::vector<Index> order = margin_rows_;
   random.shuffle(order);
   // A refresh costs K^2, and matters more as the encoder has fewer labels to learn from.
-  const Index refreshes = margin_rows_.empty() ? 32 : model_period_ > 1 ? 4 : 8;
+  const Index refreshes = informed_rows_ == 0 ? 32 : model_period_ > 1 ? 4 : 8;
   const Index refresh_period = block_count(total_steps(), refreshes);
   const bool uses_model = *options_.model.beta > 0;
   // Pseudo-labels wait until the labelled rows have taught the model something.
@@ -143,6 +167,10 @@ double Trainer::run_epoch(Index epoch) {
     pseudo_labels_.renew(training_.inputs, network_.member(), kDrawsForEachLabel * std::ssize(order), random);
   }
   std::vector<Index> model_rows;
+  Random constraint_random(options_.seed, "constrained rows", epoch);
+  // The first scores say nothing of whether a constraint will bind.
+  const Index first_constrained =
+      taught() ? 0 : static_cast<Index>(static_cast<double>(total_steps()) * knob("START", 0.03));
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
     const Index step = epoch * steps_in_epoch_ + i;
@@ -155,9 +183,12 @@ double Trainer::run_epoch(Index epoch) {
       const Index first = i * std::ssize(rows) / steps_in_epoch_;
       return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
     };
-    const BatchRows rows{share_of(order), share_of(pseudo_labels_.rows()), model_rows};
-    const double step_loss = network_.descend({rows, random.branch(), weights_for(std::ssize(rows.labelled))},
-                                              model_, rates_at(step));
+    const BatchRows rows{
+        share_of(order), share_of(pseudo_labels_.rows()), model_rows,
+        step < first_constrained ? std::span<const Index>() : constraints_.draw(constraint_random)};
+    const double step_loss =
+        network_.descend({rows, random.branch(), weights_for(std::ssize(rows.labelled)), &constraints_},
+                         model_, rates_at(step));
     growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
     if (stopping_) stopping_->observe(step, network_);
@@ -165,16 +196,27 @@ double Trainer::run_epoch(Index epoch) {
   return loss;
 }
 
-/// [34] on the final features.
-SvmSolution Trainer::solve_classifier(const SigmoidEncoder& encoder) const {
+/// [34] on the final features, with the linear constraints unless these features cannot meet them.
+SvmSolution Trainer::solve_classifier(const FeatureMap& encoder, std::vector<double>& duals) const {
   require_memory(4.0 * static_cast<double>(training_.inputs.rows() * encoder.features()),
                  "amortized.final_svm");
+  const Knowledge& knowledge = training_.knowledge;
   const Matrix<float> psi = encoder.apply_all(training_.inputs);
-  const Features features{psi, *options_.model.append_inputs ? &training_.inputs : nullptr};
+  const Matrix<float> probe_psi = encoder.apply_all(knowledge.probes);
+  const bool appends = *options_.model.append_inputs;
+  const Features probes{probe_psi, appends ? &knowledge.probes : nullptr};
+  const Features features{psi, appends ? &training_.inputs : nullptr, &probes};
   // Small problems can afford the many passes that a nearly exact fit needs.
   const Index work = features.rows() * (features.cols() + 16) * training_.margin.outputs();
-  return SvmSolver(training_.margin, svm_settings(features, options_))
-      .solve(features, training_.interruptible(1e-2, std::clamp<Index>(2'000'000'000 / work, 200, 20000)));
+  const SvmStop stop = training_.interruptible(1e-2, std::clamp<Index>(2'000'000'000 / work, 200, 20000));
+  SvmSolver solver(training_.margin, svm_settings(features, options_, knowledge));
+  SvmSolution solution = solver.solve(features, stop);
+  const bool feasible = knowledge.empty() || std::isfinite(solution.margin_term);
+  for (Index j = 0; j < std::ssize(duals); ++j) {
+    if (knowledge.condition_of(j).traits.scores) duals[j] = feasible ? solver.constraint_duals()[j] : 0;
+  }
+  return feasible ? solution
+                  : SvmSolver(training_.margin, svm_settings(features, options_)).solve(features, stop);
 }
 
 void Trainer::finish(Status& last) {
@@ -188,22 +230,29 @@ void Trainer::finish(Status& last) {
     thin_curves(*basis_, sample.select(Random(options_.seed, "thinning").sample(sample.rows(), 512)),
                 classifier, kAllowance * stopping_->least_loss(), encoder);
   }
-  tidy_features(model_.sample(), prunes_features(options_), encoder, classifier);
+  // Features that are always on count towards a bound on the features.
+  tidy_features(model_.sample(), prunes_features(options_) && !training_.knowledge.reads_features(), encoder,
+                classifier);
   model_.restart(encoder);
-  double gap = 0;
+  Result result{{std::make_shared<const SigmoidEncoder>(encoder), std::move(classifier), model_.posterior()},
+                model_.active_features(),
+                0,
+                constraints_.duals()};
   const bool needs_svm = !is_joint(options_.model.type) || *options_.model.append_inputs;
-  if (training_.margin.outputs() > 0 && (needs_svm || *options_.amortized.final_svm)) {
-    SvmSolution solution = solve_classifier(encoder);
+  if (training_.margin.outputs() > 0 && !taught() && (needs_svm || *options_.amortized.final_svm)) {
+    if (FeatureBound bound(training_.knowledge, 0); !bound.empty())
+      result.member.feature_map = bound.settle(encoder, training_.inputs);
+    SvmSolution solution = solve_classifier(*result.member.feature_map, result.duals);
     last = model_.estimate(encoder, *options_.model.beta);
     last.objective.weights = solution.weight_term;
     last.objective.margin = solution.margin_term;
-    classifier = std::move(solution.classifier);
-    gap = solution.gap();
+    result.member.classifier = std::move(solution.classifier);
+    result.svm_gap = solution.gap();
+    const auto beyond_svm = [](const Condition& one) { return one.traits.scores && !one.linear_in_scores(); };
+    if (std::ranges::any_of(training_.knowledge.conditions, beyond_svm))
+      close_constraints(training_, {&result.member, 1}, result.duals, false);
   }
-  result_ = {
-      {std::make_shared<const SigmoidEncoder>(std::move(encoder)), std::move(classifier), model_.posterior()},
-      model_.active_features(),
-      gap};
+  result_ = std::move(result);
 }
 
 Algorithm::Result Trainer::result() {
@@ -216,6 +265,7 @@ State Trainer::state() const {
   state.put("network", network_.state());
   state.put("model", model_.state());
   state.put("growth", growth_.state());
+  if (!constraints_.empty()) state.put("constraints", constraints_.state());
   if (stopping_) state.put("stopping", stopping_->state());
   state.put("estimate", std::vector{estimate_.objective.kl, estimate_.objective.likelihood,
                                     static_cast<double>(estimate_.active_features)});

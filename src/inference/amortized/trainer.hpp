@@ -28,13 +28,16 @@ class Trainer final : public Algorithm {
   bool wants_more(Index step);
   /// Returns the sum of losses.
   double run_epoch(Index epoch);
-  SvmSolution solve_classifier(const SigmoidEncoder& encoder) const;
+  SvmSolution solve_classifier(const FeatureMap& encoder, std::vector<double>& duals) const;
+  ConstraintSteps::Settings constraint_settings() const;
+  bool taught() const { return informed_rows_ > std::ssize(margin_rows_); }
   StepWeights weights_for(Index labelled_rows) const;
   StepRates rates_at(Index step) const;
 
   const Training& training_;
   const Options& options_;
   std::vector<Index> margin_rows_;      ///< none when the features are learned without labels
+  Index informed_rows_;                 ///< those, and any that their groups' known values stand in for
   std::unique_ptr<const Basis> basis_;  ///< for an encoder with curves
   RowLengths lengths_;
   Index steps_in_epoch_;
@@ -46,6 +49,7 @@ class Trainer final : public Algorithm {
   std::optional<EarlyStopping> stopping_;  ///< where there is one, it decides on growth as well
   Status estimate_;
   PseudoLabels pseudo_labels_;
+  ConstraintSteps constraints_;
   Network network_;
   GenerativeModel model_;
   std::optional<Result> result_;

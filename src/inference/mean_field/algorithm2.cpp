@@ -39,19 +39,38 @@ Algorithm::Status Algorithm2::step(Index number) {
   return status();
 }
 
-Matrix<float> Algorithm2::inner_loop(double& gain) const {
+Matrix<float> Algorithm2::inner_loop(double& gain) {
   const MeanFieldOptions& options = training_.options.mean_field;
   const Matrix<float> pull = to_matrix<float>(mat(margin_pull()).cast<double>() / beta_);
   const auto lagrangian = [&](const Projection& q) { return q.energy() - inner(pull, q.psi); };
-  Matrix<float> psi = sweep_psi(q_, pull, &gain);
+  Matrix<float> psi = bounded_sweep(q_, pull, gain);
   std::optional<Projection> last;
   for (Index round = 1; round < *options.inner_iterations; ++round) {
     const double before = lagrangian(last ? *last : q_);
     last = update_given_psi(last ? *last : q_, std::move(psi));
-    psi = sweep_psi(*last, pull, &gain);
+    psi = bounded_sweep(*last, pull, gain);
     if (before - lagrangian(*last) < *options.inner_tolerance * std::abs(before)) break;
   }
   return psi;
+}
+
+Matrix<float> Algorithm2::bounded_sweep(const Projection& q, const Matrix<float>& pull, double& gain) {
+  double own = 0;
+  Matrix<float> psi = bound_.settle([&](float shift) {
+    own = 0;
+    return sweep_psi(q, to_matrix<float>(mat(pull).array() + shift), &own);
+  });
+  gain += own;
+  return psi;
+}
+
+/// F is infinite until psi meets the hard constraints, so the iterations start from there.
+void Algorithm2::enter_bounds() {
+  constexpr int kRounds = 5;
+  double gain = 0;
+  for (int round = 0; round < kRounds && (round > 0 || bound_.cost(q_.psi) > 0); ++round)
+    q_ = update_given_psi(q_, bounded_sweep(q_, Matrix<float>(q_.psi.rows(), q_.features()), gain));
+  if (std::isinf(bound_.cost(q_.psi))) bound_.refuse();
 }
 
 /// [27]: logit psi_dk = on_k - off_k + (XU_dk - UU_kk / 2 - sum_{j != k} UU_kj psi_dj) / noise + pull_dk
@@ -96,8 +115,13 @@ Algorithm2::Algorithm2(const Training& training, Projection start, double gap, c
                   ? std::optional(scaled_inputs(training.inputs, *training.options.multi_task.input_scale))
                   : std::nullopt,
               saved),
+      bound_(training.knowledge, beta_ * q_.rows(), true),
       gap_(gap) {
-  if (saved == nullptr) return;
+  if (saved == nullptr) {
+    enter_bounds();
+    return;
+  }
+  if (!bound_.empty()) bound_.shift = static_cast<float>(saved->number("shift"));
   length_ = static_cast<float>(saved->number("length"));
   const Classifier& classifier = margin_.solution.classifier;
   const Index appended = *training.options.model.append_inputs ? training.inputs.cols() : 0;
@@ -110,15 +134,28 @@ State Algorithm2::state() const {
   State state = margin_.state();
   state.put("projection", q_.state());
   state.put("length", length_);
+  if (!bound_.empty()) state.put("shift", bound_.shift);
   return state;
 }
 
 Matrix<float> Algorithm2::margin_pull() const {
-  Matrix<float> on_features(training_.inputs.rows(), q_.features());
-  parallel_blocks(on_features.rows(), 1024, [&](Range rows) {
-    for (Index n = rows.begin; n < rows.end; ++n) margin_.add_pull(n, 1, on_features.row(n));
-  });
-  return Matrix<float>(training_.inputs.transposed_product(on_features).view());
+  const auto pull_of = [&](const Inputs& inputs, Index first) {
+    Matrix<float> on_features(inputs.rows(), q_.features());
+    parallel_blocks(on_features.rows(), 1024, [&](Range rows) {
+      for (Index n = rows.begin; n < rows.end; ++n) margin_.add_pull(first + n, 1, on_features.row(n));
+    });
+    return inputs.transposed_product(on_features);
+  };
+  Matrix<double> pull = pull_of(training_.inputs, 0);
+  if (const Inputs& probes = training_.knowledge.probes; probes.rows() > 0)
+    mat(pull) += mat(pull_of(probes, training_.inputs.rows()));
+  return Matrix<float>(pull.view());
+}
+
+Matrix<float> Algorithm2::project(const Matrix<float>& psi) {
+  if (const Inputs& probes = training_.knowledge.probes; probes.rows() > 0)
+    margin_.probe_latent = probes.product(psi);
+  return training_.inputs.product(psi);
 }
 
 bool Algorithm2::accept_if_lower(Matrix<float> psi) {
@@ -130,26 +167,26 @@ bool Algorithm2::accept_if_lower(Matrix<float> psi) {
                                                    : update_given_psi(q_, std::move(psi));
   // F falls if the SVMs' objective gets below this, which it cannot once their dual is above it. A step that
   // gains much needs no fine solve: the gap only has to be small beside the gain.
-  const double bar = margin_.solution.primal() + beta_ * (q_.energy() - trial.energy());
+  const double bar = margin_.solution.primal() + beta_ * (q_.energy() - trial.energy()) +
+                     bound_.cost(q_.psi) - bound_.cost(trial.psi);
   const auto undecided = [bar](double weights, double margin, double dual) {
     return dual < bar && weights + margin - dual > bar - (weights + margin);
   };
   const Index answers = training_.margin.rows() * training_.margin.outputs();
   const Index passes = std::clamp<Index>(100'000 / (answers + 1), 20, kFinalPasses);
-  if (!(bar > 0) || !margin_.solve_below(bar, training_.inputs.product(trial.psi), {gap_, passes, undecided}))
-    return false;
+  if (!(bar > 0) || !margin_.solve_below(bar, project(trial.psi), {gap_, passes, undecided})) return false;
   q_ = std::move(trial);
   return true;
 }
 
 void Algorithm2::solve_svms(Index passes) {
   if (margin_.solution.classifier.weights.size() > 0 && margin_.solution.gap() <= gap_) return;
-  margin_.solve(training_.inputs.product(q_.psi), training_.interruptible(gap_, passes));
+  margin_.solve(project(q_.psi), training_.interruptible(gap_, passes));
 }
 
 Algorithm::Status Algorithm2::status() const {
   Status status{{beta_ * q_.kl, beta_ * q_.codes.likelihood, margin_.solution.weight_term,
-                 margin_.solution.margin_term},
+                 margin_.solution.margin_term + bound_.cost(q_.psi)},
                 active_features(q_.counts, q_.rows())};
   if (!is_joint(training_.options.model.type)) status.end = Termination::converged;
   return status;
@@ -167,11 +204,14 @@ Algorithm::Result Algorithm2::result() {
     mat(classifier.weights).rightCols(appended) *=
         static_cast<float>(*training_.options.multi_task.input_scale);
   const auto [noise, weight] = q_.codes.variances;
+  std::vector<double> duals = margin_.constraint_duals();
+  bound_.write_duals(q_.psi, duals);
   return {{std::make_shared<ProjectionMap>(q_.psi), std::move(classifier),
            summarise_posterior(q_.rates, q_.counts, q_.rows(), to_matrix<float>(mat(q_.psi).transpose()),
                                noise, weight)},
           active_features(q_.counts, q_.rows()),
-          margin_.solution.gap()};
+          margin_.solution.gap(),
+          std::move(duals)};
 }
 
 }  // namespace ilsvm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inference/constraints/feature_bound.hpp"
 #include "inference/driver.hpp"
 #include "inference/mean_field/margin_term.hpp"
 #include "inference/mean_field/multi_task/projection.hpp"
@@ -31,7 +32,11 @@ class Algorithm2 final : public Algorithm {
   Matrix<float> margin_pull() const;
 
  private:
-  Matrix<float> inner_loop(double& gain) const;
+  Matrix<float> inner_loop(double& gain);
+  Matrix<float> bounded_sweep(const Projection& q, const Matrix<float>& pull, double& gain);
+  void enter_bounds();
+  /// The latent features of the training rows. The solver is given those of any probes.
+  Matrix<float> project(const Matrix<float>& psi);
   bool accept_if_lower(Matrix<float> psi);
   void solve_svms(Index passes);
   Status status() const;
@@ -40,6 +45,7 @@ class Algorithm2 final : public Algorithm {
   double beta_;
   Projection q_;
   MarginTerm margin_;
+  FeatureBound bound_;
   double gap_;
   float length_ = 1;  ///< the first step length to try
 };

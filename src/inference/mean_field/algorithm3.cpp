@@ -5,7 +5,6 @@
 
 #include "inference/learner.hpp"
 #include "inference/mean_field/ilsvm/row_inference.hpp"
-#include "inference/mean_field/ilsvm/row_update.hpp"
 #include "inference/mean_field/moves.hpp"
 #include "numeric/parallel.hpp"
 #include "options/model_type.hpp"
@@ -17,9 +16,19 @@ namespace ilsvm {
 constexpr double kResolution = 1e-6;
 
 Algorithm::Status Algorithm3::step(Index /*number*/) {
-  const MeanFieldOptions& inner = training_.options.mean_field;
   const double before = value();
   const double enough = std::max(*training_.options.inference.tolerance, kResolution) * scale();
+  const bool tied = !bound_.empty() || (joint_ && !training_.knowledge.empty());
+  const RowGains rows = tied ? update_tied_rows() : update_free_rows(before);
+  sort_and_prune();
+  // At the loss's kinks the safeguard can reject every row, so a flat F is not yet convergence.
+  if (before - value() < std::max(enough, rows.rejected / 10)) search_along_sweep(rows.rejected, enough);
+  last_gain_ = (before - value()) / scale();
+  return status();
+}
+
+RowGains Algorithm3::update_free_rows(double before) {
+  const MeanFieldOptions& inner = training_.options.mean_field;
   Matrix<float> scores = joint_ ? margin_.scores(q_.psi) : Matrix<float>();
   RowGains rows;
   double last = before;
@@ -28,6 +37,7 @@ Algorithm::Status Algorithm3::step(Index /*number*/) {
     const double unswept = value();
     // [33] q(Z): Coupling::sweep() in inference/sweep.cpp, with the last term from MarginTerm::add_pull()
     rows = update_rows_with_margin(q_, margin_, scores, training_);
+    if (joint_) margin_.solution.margin_term = *training_.options.model.C * training_.margin.total(scores);
     const double swept = unswept - rows.taken;
     const double gain = std::exchange(last, swept) - swept;
     ended = round >= *inner.inner_iterations || std::abs(gain) < *inner.inner_tolerance * scale();
@@ -39,11 +49,33 @@ Algorithm::Status Algorithm3::step(Index /*number*/) {
         },
         [&] { update_global_factors(q_); });  // [32], [31], [35] and [36], below
   }
-  sort_and_prune();
-  // At the loss's kinks the safeguard can reject every row, so a flat F is not yet convergence.
-  if (before - value() < std::max(enough, rows.rejected / 10)) search_along_sweep(rows.rejected, enough);
-  last_gain_ = (before - value()) / scale();
-  return status();
+  return rows;
+}
+
+/// Constraints tie the rows together, so the same updates are only a trial here.
+RowGains Algorithm3::update_tied_rows() {
+  const Matrix<float> scores = joint_ ? margin_.scores(q_.psi) : Matrix<float>();
+  std::optional<FactorModel> trial;
+  RowGains rows;
+  Matrix<float> psi = bound_.settle([&](float shift) {
+    Matrix<float> moved = scores;
+    rows = update_rows_with_margin(trial.emplace(q_), margin_, moved, training_, shift);
+    return std::move(trial->psi);
+  });
+  trial->psi = std::move(psi);
+  update_global_factors(*trial);
+  if (accept_if_lower(*std::move(trial), stop_within(rows.taken / 5))) return rows;
+  return {0, rows.taken + rows.rejected};
+}
+
+/// F is infinite until psi meets the hard constraints, so the iterations start from there.
+void Algorithm3::enter_bounds() {
+  constexpr int kRounds = 3;
+  for (int round = 0; round < kRounds && (round > 0 || bound_.cost(q_.psi) > 0); ++round) {
+    q_.psi = bound_.settle([&](float shift) { return swept_with_margin(q_, margin_, beta_, shift); });
+    update_global_factors(q_);
+  }
+  if (std::isinf(bound_.cost(q_.psi))) bound_.refuse();
 }
 
 void update_global_factors(FactorModel& q) {
@@ -71,19 +103,24 @@ Algorithm3::Algorithm3(const Training& training, FactorModel start, const State*
       joint_(is_joint(training.options.model.type) && !training.margin.targets().labelled_rows().empty()),
       q_(std::move(start)),
       margin_(training, q_.psi,
-              *training.options.model.append_inputs ? std::optional(training.inputs) : std::nullopt, saved) {
+              *training.options.model.append_inputs ? std::optional(training.inputs) : std::nullopt, saved),
+      bound_(training.knowledge, beta_ * q_.rows()) {
   if (saved != nullptr) {
     q_.restore(saved->part("model"));
     last_gain_ = saved->number("last_gain");
-  } else if (joint_) {
-    margin_.solve(q_.psi, stop_within(0));
+    if (!bound_.empty()) bound_.shift = static_cast<float>(saved->number("shift"));
+  } else {
+    enter_bounds();
+    if (joint_) margin_.solve(q_.psi, stop_within(0));
   }
+  feature_cost_ = bound_.cost(q_.psi);
 }
 
 State Algorithm3::state() const {
   State state = margin_.state();
   state.put("model", q_.state());
   state.put("last_gain", last_gain_);
+  if (!bound_.empty()) state.put("shift", bound_.shift);
   return state;
 }
 
@@ -110,7 +147,9 @@ void Algorithm3::search_along_sweep(double promised, double enough) {
   if (promised <= enough) return;
   margin_.solve(q_.psi, stop_within(enough / 4));  // the direction is only as good as the duals
   const double least = std::max(1.0 / 128, enough / (2 * promised));
-  search_step(q_.psi, swept_with_margin(q_, margin_, beta_), 1, least, [&](Matrix<float> psi, float length) {
+  const Matrix<float> swept =
+      bound_.settle([&](float shift) { return swept_with_margin(q_, margin_, beta_, shift); });
+  search_step(q_.psi, swept, 1, least, [&](Matrix<float> psi, float length) {
     FactorModel trial = q_;
     trial.psi = std::move(psi);
     update_global_factors(trial);
@@ -119,10 +158,12 @@ void Algorithm3::search_along_sweep(double promised, double enough) {
 }
 
 bool Algorithm3::accept_if_lower(FactorModel trial, const SvmStop& stop, const std::vector<Index>* columns) {
-  const double bar = value() - beta_ * trial.energy();
+  const double cost = bound_.cost(trial.psi);
+  const double bar = value() - beta_ * trial.energy() - cost;
   if (!(joint_ ? margin_.solve_below(bar, trial.psi, stop, columns) : bar > 0)) return false;
   if (!joint_ && columns != nullptr) margin_.select(*columns);
   q_ = std::move(trial);
+  feature_cost_ = cost;
   return true;
 }
 
@@ -145,9 +186,10 @@ double Algorithm3::scale() const {
 
 Algorithm::Status Algorithm3::status() const {
   const SvmSolution& solution = margin_.solution;
-  return {{beta_ * q_.kl(), beta_ * q_.likelihood(), solution.weight_term, solution.margin_term},
-          active_features(q_.counts, q_.rows()),
-          scale()};
+  return {
+      {beta_ * q_.kl(), beta_ * q_.likelihood(), solution.weight_term, solution.margin_term + feature_cost_},
+      active_features(q_.counts, q_.rows()),
+      scale()};
 }
 
 void Algorithm3::finish(Status& last) {
@@ -157,7 +199,11 @@ void Algorithm3::finish(Status& last) {
 
 Algorithm::Result Algorithm3::result() {
   // Labels have leaked into the training rows' features, and cannot reach a new row's.
-  const auto inference = std::make_shared<const RowInference>(q_);
+  std::shared_ptr<const FeatureMap> inference = std::make_shared<const RowInference>(q_);
+  // The duals are those of F, which the trace shows.
+  std::vector<double> duals = margin_.constraint_duals();
+  bound_.write_duals(q_.psi, duals);
+  if (!bound_.empty()) inference = bound_.settle(*inference, training_.inputs);
   const bool refits = training_.options.mean_field.refit;
   const Matrix<float> as_new = refits ? inference->apply_all(training_.inputs) : Matrix<float>();
   margin_.solve(refits ? as_new : q_.psi, close_stop());
@@ -166,7 +212,8 @@ Algorithm::Result Algorithm3::result() {
            summarise_posterior(q_.rates, q_.counts, q_.rows(), Matrix<float>(factors.mean.view()),
                                factors.noise_variance, factors.weight_variance)},
           active_features(q_.counts, q_.rows()),
-          margin_.solution.gap()};
+          margin_.solution.gap(),
+          std::move(duals)};
 }
 
 }  // namespace ilsvm

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "inference/constraints/feature_bound.hpp"
 #include "inference/driver.hpp"
 #include "inference/mean_field/ilsvm/factor_model.hpp"
+#include "inference/mean_field/ilsvm/row_update.hpp"
 #include "inference/mean_field/margin_term.hpp"
 
 namespace ilsvm {
@@ -26,6 +28,9 @@ class Algorithm3 final : public Algorithm {
   Result result() override;
 
  private:
+  RowGains update_free_rows(double before);
+  RowGains update_tied_rows();
+  void enter_bounds();
   void sort_and_prune();
   void search_along_sweep(double promised, double enough);
   bool accept_if_lower(FactorModel trial, const SvmStop& stop, const std::vector<Index>* columns = nullptr);
@@ -33,7 +38,9 @@ class Algorithm3 final : public Algorithm {
   SvmStop close_stop() const;
   Status status() const;
   /// The part of F that the steps lower. Two-stage features must not depend on C, even in when they stop.
-  double value() const { return beta_ * q_.energy() + (joint_ ? margin_.solution.primal() : 0); }
+  double value() const {
+    return beta_ * q_.energy() + feature_cost_ + (joint_ ? margin_.solution.primal() : 0);
+  }
   double scale() const;
 
   const Training& training_;
@@ -41,7 +48,9 @@ class Algorithm3 final : public Algorithm {
   bool joint_;
   FactorModel q_;
   MarginTerm margin_;
-  double last_gain_ = 2;  ///< the share by which the last step lowered F
+  FeatureBound bound_;
+  double feature_cost_ = 0;  ///< of the constraints on psi
+  double last_gain_ = 2;     ///< the share by which the last step lowered F
 };
 
 }  // namespace ilsvm

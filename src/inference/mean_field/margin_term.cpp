@@ -1,5 +1,6 @@
 #include "inference/mean_field/margin_term.hpp"
 
+#include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
 
 namespace ilsvm {
@@ -8,7 +9,7 @@ MarginTerm::MarginTerm(const Training& training, ConstView latent, std::optional
                        const State* saved)
     : training_(training),
       appended_(std::move(appended)),
-      settings_(svm_settings(features(latent), training.options)),
+      settings_(svm_settings(features(latent), training.options, training.knowledge)),
       solver_(training.margin, settings_) {
   const Matrix<float> zeros(training.margin.rows(), training.margin.outputs());
   solution.margin_term = settings_.C * training.margin.total(zeros);
@@ -18,8 +19,19 @@ MarginTerm::MarginTerm(const Training& training, ConstView latent, std::optional
   restore(*saved);
 }
 
+SvmSolution MarginTerm::solved(ConstView latent, const SvmStop& stop) {
+  const Inputs& rows = training_.knowledge.probes;
+  const Inputs inputs = appended_ && rows.rows() > 0
+                            ? Inputs(rows.raw(), to_vector<float>(vec(appended_->centre())),
+                                     to_vector<float>(vec(appended_->scale())))
+                            : Inputs();
+  const Features probes{probe_latent, appended_ ? &inputs : nullptr};
+  return solver_.solve({latent, features(latent).inputs, &probes}, stop);
+}
+
 void MarginTerm::solve(ConstView latent, const SvmStop& stop) {
-  solution = solver_.solve(features(latent), stop);
+  solution = solved(latent, stop);
+  solver_.require_feasible(solution);
 }
 
 bool MarginTerm::solve_below(double bar, ConstView latent, const SvmStop& stop,
@@ -27,7 +39,7 @@ bool MarginTerm::solve_below(double bar, ConstView latent, const SvmStop& stop,
   if (!(bar > 0)) return false;
   const State before = state();
   if (columns != nullptr) select(*columns);
-  solve(latent, stop);
+  solution = solved(latent, stop);
   if (solution.primal() < bar) return true;
   restore(before);
   return false;
@@ -40,16 +52,18 @@ void MarginTerm::select(std::span<const Index> columns) {
 }
 
 std::span<const float> MarginTerm::weights(Index row, Index output) const {
-  const std::vector<std::int32_t>& task = training_.margin.targets().task;
+  const std::vector<std::int32_t>& task =
+      (row < training_.margin.rows() ? training_.margin.targets() : training_.knowledge.targets).task;
   const Classifier& classifier = solution.classifier;
   return classifier.weights.row(classifier.first_row(task.empty() ? kUnseenTask : task[row]) + output);
 }
 
 void MarginTerm::add_pull(Index row, double scale, std::span<float> out) const {
-  const std::span<const float> own = duals(row);
-  for (Index output = 0; output < std::ssize(own); ++output) {
-    if (own[output] != 0)
-      add_scaled(static_cast<float>(scale * own[output]), weights(row, output).first(out.size()), out);
+  for (const Matrix<float>* all : {&solver_.duals(), &solver_.constraint_pull()}) {
+    for (Index output = 0; row < all->rows() && output < all->cols(); ++output) {
+      if (const float dual = (*all)(row, output); dual != 0)
+        add_scaled(static_cast<float>(scale * dual), weights(row, output).first(out.size()), out);
+    }
   }
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "regbayes/finite/quadratic_model.hpp"
+#include "regbayes/quadratic_model.hpp"
 
 namespace ilsvm {
 namespace {

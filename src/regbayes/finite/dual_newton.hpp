@@ -1,7 +1,7 @@
 #pragma once
 
-#include "regbayes/finite/penalty.hpp"
 #include "regbayes/finite/tilt.hpp"
+#include "regbayes/penalty.hpp"
 
 namespace ilsvm {
 

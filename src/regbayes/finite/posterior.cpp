@@ -42,10 +42,6 @@ void check_constraint(const FiniteProblem& problem, Index index) {
   if (!constraint.loss) return;
   if (!(constraint.C >= 0 && constraint.C <= kLargestNumber))
     throw InputError(name + " needs a finite C of 0 or more");
-  if (constraint.loss->kind() == Loss::Kind::regression &&
-      constraint.relation != Constraint::Relation::equals) {
-    throw InputError(name + " is an inequality, but its loss is two-sided; use one such as hinge");
-  }
 }
 
 void check_problem(const FiniteProblem& problem) {
@@ -71,10 +67,10 @@ std::vector<Side> sides_of(const FiniteProblem& problem) {
   std::vector<Side> sides;
   for (Index j = 0; j < std::ssize(problem.constraints); ++j) {
     const Constraint& constraint = problem.constraints[j];
-    if (constraint.loss && constraint.C == 0) continue;
-    sides.push_back({j, constraint.relation == Constraint::Relation::at_most ? -1.0 : 1.0});
-    const bool is_one_sided = constraint.loss && constraint.loss->kind() == Loss::Kind::margin;
-    if (is_one_sided && constraint.relation == Constraint::Relation::equals) sides.push_back({j, -1});
+    for (const double sign :
+         residual_signs(constraint.relation, constraint.loss.get(), name_of(problem, j))) {
+      if (!constraint.loss || constraint.C > 0) sides.push_back({j, sign});
+    }
   }
   return sides;
 }

@@ -117,7 +117,8 @@ std::vector<double> indicator_uses(const Rows& rows) {
 
 }  // namespace
 
-Basis::Basis(const Inputs& training, const Targets& targets, Index quantiles, Index seed) {
+Basis::Basis(const Inputs& training, const Targets& targets, Index quantiles, Index seed,
+             const Inputs& probes) {
   const std::vector<Range> columns = training.columns();
   require_memory(4.0 * static_cast<double>(training.rows()) * static_cast<double>(columns.size()),
                  "amortized.knots");
@@ -145,7 +146,8 @@ Basis::Basis(const Inputs& training, const Targets& targets, Index quantiles, In
     scale.insert(scale.end(), parts[d].scale.begin(), parts[d].scale.end());
   }
   knots = std::make_shared<const Knots>(std::move(all));
-  places = Matrix<float>::unset(training.rows(), std::ssize(columns));
+  places = Matrix<float>::unset(training.rows() + probes.rows(), std::ssize(columns));
+  knots->locate(probes, {0, probes.rows()}, places.view().row_block({training.rows(), places.rows()}));
   parallel_blocks(training.rows(), 4096,
                   [&](Range block) { knots->locate(training, block, places.view().row_block(block)); });
 

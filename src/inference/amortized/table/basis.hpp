@@ -12,10 +12,11 @@ namespace ilsvm {
 /// centred, and none is scaled up for being rare.
 struct Basis {
   /// A number gets about `quantiles` knots, and one on each side of every telling cut.
-  Basis(const Inputs& training, const Targets& targets, Index quantiles, Index seed);
+  Basis(const Inputs& training, const Targets& targets, Index quantiles, Index seed,
+        const Inputs& probes = {});
 
   std::shared_ptr<const Knots> knots;
-  Matrix<float> places;  ///< of the training rows
+  Matrix<float> places;  ///< of the training rows, and then of the probes
   // For each slot.
   std::vector<float> share;  ///< of the training rows
   std::vector<float> score;  ///< the number's robust score at the knot

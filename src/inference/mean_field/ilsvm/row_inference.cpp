@@ -75,6 +75,13 @@ void RowInference::infer_block(const Inputs& inputs, Range rows, View psi) const
   }
 }
 
+std::shared_ptr<const FeatureMap> RowInference::shifted(float log_odds) const {
+  auto moved = std::make_shared<RowInference>(*this);
+  vec(moved->log_odds_).array() += log_odds;
+  moved->coupling_ = Coupling(rows_.gram, moved->log_odds_);
+  return moved;
+}
+
 State RowInference::state() const {
   State state;
   state.put("start", start_);

@@ -16,6 +16,7 @@ class RowInference : public FeatureMap {
   Index features() const override { return std::ssize(start_); }
   void apply(const Inputs& inputs, Range rows, View out) const override;
   State state() const override;
+  std::shared_ptr<const FeatureMap> shifted(float log_odds) const override;
 
  private:
   void infer_block(const Inputs& inputs, Range rows, View psi) const;

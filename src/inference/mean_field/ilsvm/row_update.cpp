@@ -1,5 +1,6 @@
 #include "inference/mean_field/ilsvm/row_update.hpp"
 
+#include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
 
 namespace ilsvm {
@@ -7,8 +8,10 @@ namespace {
 
 /// Sweeps a copy of the block into `psi`. Returns by how much each row's share of the Lagrangian falls, over
 /// beta.
-std::vector<double> sweep_block(const RowBlock& block, const MarginTerm& margin, double beta, View psi) {
+std::vector<double> sweep_block(const RowBlock& block, const MarginTerm& margin, double beta, float shift,
+                                View psi) {
   Matrix<float> linear(block.linear);
+  if (shift != 0) mat(linear).array() += shift;
   for (Index r = 0; r < linear.rows(); ++r) margin.add_pull(block.rows.begin + r, 1 / beta, linear.row(r));
   copy(block.psi, psi);
   std::vector<double> gains(psi.rows);
@@ -16,11 +19,11 @@ std::vector<double> sweep_block(const RowBlock& block, const MarginTerm& margin,
   return gains;
 }
 
-RowGains update_block(const RowBlock& block, const MarginTerm& margin, View scores,
-                      const Training& training) {
+RowGains update_block(const RowBlock& block, const MarginTerm& margin, View scores, const Training& training,
+                      float shift) {
   const ModelOptions& options = training.options.model;
   auto swept = Matrix<float>::unset(block.psi.rows, block.psi.cols);
-  const std::vector<double> gains = sweep_block(block, margin, *options.beta, swept);
+  const std::vector<double> gains = sweep_block(block, margin, *options.beta, shift, swept);
   std::vector<float> step(swept.cols());
   std::vector<float> moved(scores.cols);
   RowGains sum;
@@ -52,22 +55,22 @@ RowGains update_block(const RowBlock& block, const MarginTerm& margin, View scor
 
 }  // namespace
 
-RowGains update_rows_with_margin(FactorModel& q, MarginTerm& margin, View scores, const Training& training) {
+RowGains update_rows_with_margin(FactorModel& q, const MarginTerm& margin, View scores,
+                                 const Training& training, float shift) {
   std::vector<RowGains> blocks(q.psi.rows() / Coupling::kBlockRows + 1);
   q.update_rows([&](const RowBlock& block) {
-    blocks[block.rows.begin / Coupling::kBlockRows] = update_block(block, margin, scores, training);
+    blocks[block.rows.begin / Coupling::kBlockRows] = update_block(block, margin, scores, training, shift);
   });
-  if (scores.cols > 0)
-    margin.solution.margin_term = *training.options.model.C * training.margin.total(scores);
   RowGains sum;
   for (const RowGains& block : blocks) sum = {sum.taken + block.taken, sum.rejected + block.rejected};
   return sum;
 }
 
-Matrix<float> swept_with_margin(FactorModel& q, const MarginTerm& margin, double beta) {
+Matrix<float> swept_with_margin(FactorModel& q, const MarginTerm& margin, double beta, float shift) {
   auto swept = Matrix<float>::unset(q.psi.rows(), q.features());
-  q.visit_rows(
-      [&](const RowBlock& block) { sweep_block(block, margin, beta, swept.view().row_block(block.rows)); });
+  q.visit_rows([&](const RowBlock& block) {
+    sweep_block(block, margin, beta, shift, swept.view().row_block(block.rows));
+  });
   return swept;
 }
 

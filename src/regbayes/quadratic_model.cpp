@@ -1,4 +1,4 @@
-#include "regbayes/finite/quadratic_model.hpp"
+#include "regbayes/quadratic_model.hpp"
 
 #include <optional>
 
@@ -149,6 +149,31 @@ std::vector<double> maximise_quadratic_model(std::vector<double> w, std::vector<
     if (!model.joint_step() && at_rest) break;
   }
   return std::move(model.w);
+}
+
+std::vector<double> improve_quadratic_model(std::vector<double> w, std::vector<double> slope,
+                                            Matrix<double> hessian, std::span<const Penalty> penalties) {
+  constexpr Index kMostForJointSteps = 48;
+  constexpr int kSweeps = 100;
+  constexpr double kDamping = 1e-6;  // above the rounding of a Hessian that was summed in single precision
+  for (Index j = 0; j < hessian.rows(); ++j) hessian(j, j) = hessian(j, j) * (1 + kDamping) + 1e-30;
+  if (hessian.rows() <= kMostForJointSteps)
+    return maximise_quadratic_model(std::move(w), std::move(slope), hessian, penalties);
+  QuadraticModel model{std::move(w), std::move(slope), hessian, penalties};
+  const double negligible = 1e-8 * model.sweep();
+  for (int sweep = 0; sweep < kSweeps && model.sweep() > negligible;) ++sweep;
+  return std::move(model.w);
+}
+
+std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most_new) {
+  std::vector<Index> set;
+  std::vector<Index> urgent;
+  for (Index j = 0; j < std::ssize(w); ++j) {
+    if (w[j] != 0 || urgency[j] > 0) (w[j] != 0 ? set : urgent).push_back(j);
+  }
+  std::ranges::stable_sort(urgent, std::greater(), [&](Index j) { return urgency[j]; });
+  set.insert(set.end(), urgent.begin(), urgent.begin() + std::min(std::ssize(urgent), most_new));
+  return set;
 }
 
 }  // namespace ilsvm

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ilsvm/loss.hpp"
+#include "ilsvm/finite_posterior.hpp"
 
 namespace ilsvm {
 
@@ -34,5 +34,17 @@ struct Penalty {
     return dual_step(w, 0, kImmovable);
   }
 };
+
+/// The sign of each residual, sign * (target - t), that a bound has. An equality pays a margin loss on each
+/// side. `name` is for the error at a two-sided loss on an inequality.
+inline std::vector<double> residual_signs(Constraint::Relation relation, const Loss* loss,
+                                          const std::string& name) {
+  const bool two_sided = loss != nullptr && loss->kind() == Loss::Kind::regression;
+  if (relation == Constraint::Relation::equals)
+    return loss == nullptr || two_sided ? std::vector{1.0} : std::vector{1.0, -1.0};
+  if (two_sided)
+    throw InputError(name + " is an inequality, but its loss is two-sided; use one such as hinge");
+  return {relation == Constraint::Relation::at_most ? -1.0 : 1.0};
+}
 
 }  // namespace ilsvm

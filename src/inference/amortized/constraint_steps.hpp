@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ilsvm/state.hpp"
+#include "numeric/random.hpp"
+#include "regbayes/constraints/knowledge.hpp"
+
+namespace ilsvm {
+
+/// The constraints' part in each minibatch step, by the method of multipliers. A step draws rows for each
+/// constraint, and descends on  sum_j f_j r_j  with the force  f_j = w_j + rho_j r_j,  held to where the dual
+/// may lie. The dual w_j then moves a little of that way. Forces follow the counted statistic, and weights
+/// the smoothed.
+class ConstraintSteps {
+ public:
+  struct Settings {
+    Index batch = 0;          ///< the rows for a step, among all constraints
+    double scale = 1;         ///< F over the step's objective
+    double rows = 1;          ///< over how many rows the step's objective is a mean
+    bool with_scores = true;  ///< if not, only the constraints on the features alone take part
+  };
+
+  ConstraintSteps(const Knowledge& knowledge, Settings settings);
+
+  bool empty() const { return parts_.empty(); }
+  bool reads_features() const { return knowledge_.reads_features(); }
+  const Knowledge& knowledge() const { return knowledge_; }
+
+  /// The rows of the next step.
+  std::span<const Index> draw(Random& random);
+  /// From the outputs and features of those rows, steps the duals and writes the slopes, times `weight`.
+  void pull(ConstView outputs, ConstView features, float weight, View output_slopes, View feature_slopes);
+
+  /// For each side, in the units of F.
+  const std::vector<double>& duals() const { return duals_; }
+  /// Estimates from the recent steps: the soft constraints' costs, and by how much the step's objective would
+  /// rise if the constraints were met.
+  double cost() const;
+  double debt() const;
+
+  State state() const;
+  void restore(const State& state);
+
+ private:
+  struct Part {
+    const Condition* condition;
+    std::vector<Index> groups;              ///< those with items, in random order
+    std::vector<std::vector<Index>> sides;  ///< by group: those that have a cell of it
+    Index items_of_group = 0;               ///< in a step, at most
+    Index groups_in_step = 0;
+    Index first_seen = 0;  ///< in seen_
+    // This step's draw.
+    std::vector<Index> drawn = {};
+    std::vector<Item> items = {};
+    std::vector<Index> starts = {};
+  };
+
+  Part part_for(const Condition& condition, Index batch) const;
+  double stiffness(const Part& part, const Side& side) const;
+  void estimate(const Part& part, const Matrix<double>& values);
+  /// The slope of the step's objective in each item's values.
+  Matrix<double> forces(const Part& part, float weight);
+
+  const Knowledge& knowledge_;
+  Settings settings_;
+  std::vector<Part> parts_;
+  std::vector<Index> rows_;
+  std::vector<double> duals_;
+  std::vector<double> cells_;  ///< a running mean of each, or NaN
+  std::vector<double> seen_;   ///< for each group of each part: the items behind that mean
+};
+
+}  // namespace ilsvm

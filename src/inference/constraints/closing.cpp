@@ -1,0 +1,225 @@
+#include "inference/constraints/closing.hpp"
+
+#include <cstdio>
+#include <map>
+
+#include "inference/constraints/freedom.hpp"
+#include "numeric/eigen.hpp"
+#include "numeric/kernels.hpp"
+#include "numeric/knob.hpp"
+#include "numeric/parallel.hpp"
+#include "numeric/product.hpp"
+#include "numeric/random.hpp"
+#include "regbayes/quadratic_model.hpp"
+
+namespace ilsvm {
+namespace {
+
+/// Beyond this many, a constraint's cells would take all the freedom that the classifiers have.
+constexpr Index kMostClosedCells = 512;
+constexpr int kMostClosingSteps = 40;
+/// After so many steps, the first point that meets the hard constraints will do.
+constexpr int kPolishingSteps = 6;
+
+bool is_closed(const Condition& condition) {
+  if (!condition.traits.scores || condition.traits.features) return false;
+  return condition.everywhere() ? condition.hard() : condition.cells.size() <= kMostClosedCells;
+}
+
+/// Maximises the dual of  min delta^T H delta / 2 + sum_j g_j(r_j(delta)) - w0 . r(delta),  whose last term
+/// stands for the slope of the rest of the objective. The residuals are counted, and their slopes smoothed.
+class Closing {
+ public:
+  Closing(const Freedom& freedom, const Knowledge& knowledge, std::span<const double> duals)
+      : freedom_(freedom),
+        knowledge_(knowledge),
+        trained_(duals.begin(), duals.end()),
+        gains_(duals.size(), 1) {
+    now_ = {Matrix<float>(freedom.size(), freedom.outputs().cols()), trained_};
+    for (Index j = 0; j < std::ssize(duals); ++j) {
+      const Condition& condition = knowledge.condition_of(j);
+      if (is_closed(condition)) sides_.push_back(j);
+      // Each of a slope's duals has had few steps, so it says nothing of the objective's slope.
+      if (!is_closed(condition) || condition.everywhere()) now_.duals[j] = 0;
+    }
+    outputs_ = freedom.outputs();
+    measure();
+  }
+
+  struct Point {
+    Matrix<float> delta;
+    std::vector<double> duals;
+    std::vector<double> residuals = {};
+    bool met = true;
+    double merit = 0;  ///< lower is better
+  };
+
+  bool met() const { return now_.met; }
+
+  Point run(const Training& training) {
+    Point best = now_;
+    for (int step = 0; step < kMostClosingSteps && !(now_.met && (step >= kPolishingSteps || settled()));
+         ++step) {
+      training.poll("meeting the constraints");
+      advance();
+      if (now_.met || (!best.met && now_.merit < best.merit)) best = now_;
+      if (knob("TRACE", 0) > 0)
+        std::printf("close %d met %d merit %g r0 %g w0 %g active %ld\n", step, now_.met, now_.merit,
+                    now_.residuals[0], now_.duals[0],
+                    std::ssize(now_.duals) - std::ranges::count(now_.duals, 0.0));
+    }
+    for (const Condition& condition : knowledge_.conditions) restore_duals(condition, best);
+    return best;
+  }
+
+ private:
+  /// How far inside a hard bound the steps aim, so that rounding and ties leave it met.
+  double inset(Index j) const {
+    const Side& side = knowledge_.sides[j];
+    const Condition& condition = knowledge_.condition_of(j);
+    if (!condition.hard() || side.is_equality || (side.other >= 0 && side.target == 0)) return 0;
+    if (condition.everywhere()) return knob("INSET", 5e-3) * condition.unit;
+    if (!condition.traits.counts) return side.tolerance;
+    const auto rows = std::max<std::size_t>(condition.group(condition.group_of(side.cell)).size(), 1);
+    return std::max(0.5 / static_cast<double>(rows), 1e-4);
+  }
+
+  void measure() {
+    scores_ = knowledge_.scores(outputs_);
+    const std::vector<double> cells = knowledge_.cells({scores_});
+    const std::vector<double> last = std::exchange(now_.residuals, std::vector<double>(now_.duals.size()));
+    double squares = 0;
+    now_.met = true;
+    for (const Index j : sides_) {
+      const Side& side = knowledge_.sides[j];
+      const Condition& condition = knowledge_.condition_of(j);
+      const double residual = now_.residuals[j] = side.residual(cells);
+      if (!condition.hard()) continue;
+      now_.met &= side.met(condition.traits.counts ? residual : 2 * residual);
+      squares += std::pow(side.miss(residual) / condition.unit, 2) / static_cast<double>(condition.groups());
+      // A count moves in jumps, so its steps shrink where they overshoot, and grow where they fall short.
+      if (last.empty() || condition.traits.linear) continue;
+      const bool crossed = (residual + inset(j)) * (last[j] + inset(j)) < 0;
+      const bool stuck = !side.met(residual) && side.miss(residual) > side.miss(last[j]) / 2;
+      gains_[j] = std::min(gains_[j] * (crossed ? 0.6 : stuck ? 1.5 : 1), 30.0);
+    }
+    constexpr double kCostOfChange = 0.1;
+    now_.merit = std::sqrt(squares) +
+                 kCostOfChange * (mat(outputs_) - mat(freedom_.outputs())).array().square().mean();
+  }
+
+  /// Whether no dual that is left holds its constraint much further inside than it has to.
+  bool settled() const {
+    return std::ranges::all_of(sides_, [&](Index j) {
+      const Condition& condition = knowledge_.condition_of(j);
+      if (!condition.hard())
+        return knowledge_.penalty(j).dual_step(now_.duals[j], now_.residuals[j], 1) == now_.duals[j];
+      return now_.duals[j] == 0 || condition.everywhere() || knowledge_.sides[j].is_equality ||
+             now_.residuals[j] > -3 * inset(j);
+    });
+  }
+
+  /// The gradient of a cell in delta, and H^-1 times it.
+  const std::array<Matrix<float>, 2>& slope_of(const Condition& condition, Index cell) {
+    const auto [place, fresh] = slopes_.try_emplace(cell);
+    if (!fresh) return place->second;
+    const std::span<const Item> items = condition.group(condition.group_of(cell));
+    Matrix<float> gradient =
+        freedom_.gradient(items, Reading(knowledge_, condition, items, {scores_}).cell_slopes(cell));
+    Matrix<float> solved = freedom_.solve(gradient);
+    return place->second = {std::move(gradient), std::move(solved)};
+  }
+
+  void advance() {
+    std::vector<double> urgency(now_.duals.size());
+    for (const Index j : sides_) {
+      const Penalty penalty = knowledge_.penalty(j);
+      urgency[j] = std::abs(penalty.dual_step(0, now_.residuals[j] + inset(j), 1)) / penalty.scale;
+    }
+    const std::vector<Index> set = working_set(now_.duals, urgency, static_cast<Index>(knob("NEW", 200)));
+    const Index size = std::ssize(set);
+    std::array both{Matrix<float>(size, now_.delta.size()), Matrix<float>(size, now_.delta.size())};
+    std::vector<double> before;
+    std::vector<double> aims;
+    std::vector<Penalty> penalties;
+    bool linear = true;
+    for (Index a = 0; a < size; ++a) {
+      const Index j = set[a];
+      const Side& side = knowledge_.sides[j];
+      const Condition& condition = knowledge_.condition_of(j);
+      for (const int part : {0, 1}) {
+        const auto sign = static_cast<float>(side.sign);
+        add_scaled(sign, slope_of(condition, side.cell)[part].flat(), both[part].row(a));
+        if (side.other >= 0)
+          add_scaled(-sign, slope_of(condition, side.other)[part].flat(), both[part].row(a));
+      }
+      before.push_back(now_.duals[j]);
+      aims.push_back(gains_[j] * (now_.residuals[j] + inset(j)));
+      penalties.push_back(knowledge_.penalty(j));
+      linear &= condition.traits.linear;
+    }
+    if (!linear) slopes_.clear();
+    Matrix<double> hessian(product(both[0], transposed(both[1])).view());
+    hessian = to_matrix<double>((mat(hessian) + mat(hessian).transpose()) / 2);
+    mat(hessian).diagonal() *= 1 + 1e-4;
+    const std::vector<double> after = improve_quadratic_model(before, aims, hessian, penalties);
+    Matrix<float> delta(now_.delta.rows(), now_.delta.cols());
+    for (Index a = 0; a < size; ++a)
+      add_scaled(static_cast<float>(after[a] - before[a]), both[1].row(a), delta.flat());
+
+    // A smoothed count is straight only over about its temperature.
+    const Matrix<float> change = freedom_.change(delta);
+    const double reach = std::sqrt(mat(change).cast<double>().array().square().mean());
+    if (!std::isfinite(reach)) return;
+    const double share = linear ? 1 : std::min(1.0, kTemperature / reach);
+    mat(now_.delta) += static_cast<float>(share) * mat(delta);
+    mat(outputs_) += static_cast<float>(share) * mat(change);
+    for (Index a = 0; a < size; ++a) now_.duals[set[a]] += share * (after[a] - before[a]);
+    measure();
+  }
+
+  /// Puts back what the steps left out of the duals, unless the constraint has turned out slack.
+  void restore_duals(const Condition& condition, Point& point) const {
+    if (is_closed(condition) && !condition.everywhere()) return;
+    bool binds = !is_closed(condition);
+    for (Index j = condition.sides.begin; j < condition.sides.end; ++j)
+      binds |= point.residuals[j] > -4 * inset(j) || point.duals[j] != 0;
+    for (Index j = condition.sides.begin; binds && j < condition.sides.end; ++j)
+      point.duals[j] += trained_[j];
+  }
+
+  const Freedom& freedom_;
+  const Knowledge& knowledge_;
+  std::vector<double> trained_;
+  std::vector<double> gains_;
+  std::vector<Index> sides_;
+  Point now_;
+  Matrix<float> outputs_;
+  Matrix<double> scores_;
+  std::map<Index, std::array<Matrix<float>, 2>> slopes_;
+};
+
+}  // namespace
+
+bool close_constraints(const Training& training, std::span<Member> members, std::vector<double>& duals,
+                       bool exact) {
+  const Knowledge& all = training.knowledge;
+  if (std::ranges::none_of(all.conditions, is_closed)) return false;
+  // Other rows than the constraints' own say what a change costs.
+  std::vector<Index> rows;
+  std::ranges::set_union(all.used_rows(), Random(0, "closing sample").sample(training.inputs.rows(), 4096),
+                         std::back_inserter(rows));
+  const Knowledge knowledge = all.select(rows);
+  const Inputs inputs = training.inputs.select(rows);
+  // A squared loss has the curvature 2, and about half of the rows lie within a margin.
+  const double curvature = all.targets.problem == Problem::regression ? 2 : 1;
+  const Freedom freedom(members, inputs, knowledge, curvature * training.loss_scale());
+  Closing closing(freedom, knowledge, duals);
+  if (exact && closing.met()) return false;
+  Closing::Point end = closing.run(training);
+  duals = std::move(end.duals);
+  freedom.apply(end.delta, members);
+  return !vec(end.delta.flat()).isZero(0);
+}
+
+}  // namespace ilsvm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ilsvm/dataset.hpp"
+
+namespace ilsvm {
+
+/// Pairs of rows that differ in one input alone: rows 2i and 2i + 1, in which it is `steps[i]` higher. Both
+/// lie within its range among the given rows.
+struct SlopeProbes {
+  Rows rows;
+  std::vector<double> steps;
+  std::vector<Index> sources;  ///< the row that each pair was made from
+  Index own = 0;               ///< the first so many pairs start or end at their source
+  double deviation = 0;        ///< of the input
+};
+
+/// A pair for each of `rows`, or of a sample. With `between`, more pairs fill the space between the rows, by
+/// mixing their columns. There are none if the input does not vary.
+SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index input, bool between);
+
+}  // namespace ilsvm

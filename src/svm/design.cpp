@@ -149,7 +149,7 @@ void Design::Sum::add(double weight, const Row& row) {
 
 void Design::Sum::finish() {
   dense_.assign(sums_.begin(), sums_.end());
-  for (const auto [column, value] : std::exchange(entries_, {})) {
+  for (const auto& [column, value] : std::exchange(entries_, {})) {
     if (value == 0) continue;
     columns_.push_back(column);
     values_.push_back(static_cast<float>(value));

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "data/counters.hpp"
 #include "data/input_names.hpp"
 #include "ilsvm/value.hpp"
 #include "numeric/parallel.hpp"
@@ -98,7 +99,7 @@ std::vector<Coefficient> linear_coefficients(const Model& model, const Sample& s
       for (std::size_t i = 0; i < inputs.size(); ++i) {
         spreads[i].add(0, values(row, inputs[i]));
         if (distinct[i].size() < 3) distinct[i].insert(values(row, inputs[i]));
-        if (sources[i] >= 0) units[i].add(value_at(part, row, sources[i]), values(row, inputs[i]));
+        if (sources[i] >= 0) units[i].add(input_value(part, row, sources[i]), values(row, inputs[i]));
       }
       // The weights are for standardised targets, and the first task's scores show by what factor.
       for (Index j = 0; j < scores.cols(); ++j) {

@@ -23,13 +23,6 @@ std::string Columns::name(Index column) const {
   return std::to_string(span(column).begin + schema_.first_index);
 }
 
-float value_at(const Rows& rows, Index row, Index input) {
-  const auto [values, inputs] = rows.row(row);
-  if (!rows.sparse()) return values[input];
-  const auto found = std::ranges::lower_bound(inputs, input);
-  return found != inputs.end() && *found == input ? values[found - inputs.begin()] : 0;
-}
-
 std::vector<Index> greatest(std::span<const double> values, Index count) {
   std::vector<Index> order(values.size());
   std::iota(order.begin(), order.end(), 0);

@@ -26,8 +26,6 @@ class Columns {
   std::vector<Index> owners_;
 };
 
-float value_at(const Rows& rows, Index row, Index input);
-
 /// The places of the `count` greatest values, greatest first.
 std::vector<Index> greatest(std::span<const double> values, Index count);
 

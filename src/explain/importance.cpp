@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "data/counters.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
 
@@ -107,7 +108,7 @@ class Shuffler {
       for (const std::int32_t p : one.pairs) {
         const Index row = pairs_[p].row;
         const Index donor = pairs_[p].donor;
-        const double step = value_at(sample_.rows, row, input) - value_at(sample_.rows, donor, input);
+        const double step = input_value(sample_.rows, row, input) - input_value(sample_.rows, donor, input);
         if (!std::isfinite(step)) continue;
         squares += step * step;
         for (std::size_t j = 0; j < outputs.size(); ++j)

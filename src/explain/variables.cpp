@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "data/counters.hpp"
 #include "data/input_names.hpp"
 
 namespace ilsvm::explain {
@@ -97,7 +98,7 @@ std::vector<Variable> read_variables(const Schema& schema, const Rows& rows, std
     const Range span = all.span(column);
     variable.inputs = {span.begin, variable.source.date ? span.begin + 1 : span.end};
     for (Index row = 0; row < rows.rows(); ++row)
-      variable.values.push_back(variable.levels.empty() ? value_at(rows, row, span.begin)
+      variable.values.push_back(variable.levels.empty() ? input_value(rows, row, span.begin)
                                                         : level_at(rows, row, span));
     if (variable.kind == Variable::Kind::number) make_levels_of_two_values(variable);
     variables.push_back(variable);

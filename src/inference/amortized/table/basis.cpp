@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "data/counters.hpp"
 #include "inference/amortized/table/cuts.hpp"
 #include "numeric/eigen.hpp"
 #include "numeric/memory.hpp"
@@ -37,12 +38,6 @@ Matrix<float> answer_columns(const Targets& targets, std::span<const Index> rows
   return to_matrix<float>(y.isFinite().select(y, mean.replicate(own.rows(), 1)));
 }
 
-float raw_value(const RowEntries& row, bool sparse, Index input) {
-  if (!sparse) return row.values[input];
-  const auto found = std::ranges::lower_bound(row.columns, input);
-  return found != row.columns.end() && *found == input ? row.values[found - row.columns.begin()] : 0;
-}
-
 void sort_unique(std::vector<float>& values) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -52,8 +47,7 @@ void sort_unique(std::vector<float>& values) {
 ColumnBasis number_basis(const Rows& sample, const Matrix<float>& answers, Index input, Index quantiles,
                          double phase) {
   std::vector<std::pair<float, std::int32_t>> ranked;
-  for (std::int32_t i = 0; i < sample.rows(); ++i)
-    ranked.emplace_back(raw_value(sample.row(i), sample.sparse(), input), i);
+  for (std::int32_t i = 0; i < sample.rows(); ++i) ranked.emplace_back(input_value(sample, i, input), i);
   std::ranges::stable_sort(ranked, {}, &std::pair<float, std::int32_t>::first);
   std::vector<float> values;
   auto ordered = Matrix<float>::unset(answers.rows(), answers.cols());

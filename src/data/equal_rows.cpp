@@ -8,6 +8,7 @@
 #include <set>
 
 #include "data/counters.hpp"
+#include "data/input_names.hpp"
 #include "data/splits.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/vectorized.hpp"
@@ -251,12 +252,11 @@ std::vector<Index> numbering_inputs(const Dataset& data) {
   for (const auto& [input, counting] : counting_inputs(data.rows)) {
     if (counting.monotone && !counting.repeats) inputs.push_back(input);
   }
-  Index first = 0;
-  for (const Column& column : data.schema.columns) {
-    if (column.date && std::ranges::count(inputs, first) > 0) {
-      for (Index wave = 1; wave < column.width(); ++wave) inputs.push_back(first + wave);
-    }
-    first += column.width();
+  const std::vector<Column>& columns = data.schema.columns;
+  const std::vector<Range> spans = columns.empty() ? std::vector<Range>() : column_spans(data.schema);
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (!columns[c].date || std::ranges::count(inputs, spans[c].begin) == 0) continue;
+    for (Index wave = spans[c].begin + 1; wave < spans[c].end; ++wave) inputs.push_back(wave);
   }
   std::ranges::sort(inputs);
   inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());

@@ -26,10 +26,10 @@ double total_of(const std::vector<double>& values) {
 /// The sines and cosines of dates. An unusual hour or weekday is no error.
 std::vector<Index> cycle_inputs(const Schema& schema) {
   std::vector<Index> inputs;
-  Index first = 0;
-  for (const Column& column : schema.columns) {
-    for (Index j = 1; column.date && j < column.width(); ++j) inputs.push_back(first + j);
-    first += column.width();
+  if (schema.columns.empty()) return inputs;
+  const std::vector<Range> spans = column_spans(schema);
+  for (std::size_t c = 0; c < schema.columns.size(); ++c) {
+    for (Index j = spans[c].begin + 1; schema.columns[c].date && j < spans[c].end; ++j) inputs.push_back(j);
   }
   return inputs;
 }

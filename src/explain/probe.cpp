@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/answers.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/random.hpp"
 
@@ -10,8 +11,8 @@ namespace {
 
 Index response_count(const Model& model) {
   const Schema& schema = model.schema();
-  if (schema.problem == Problem::unsupervised) return std::ssize(model.posterior().usage);
-  return std::ssize(schema.problem == Problem::multiclass ? schema.classes : schema.targets);
+  return schema.problem == Problem::unsupervised ? std::ssize(model.posterior().usage)
+                                                 : score_columns(schema);
 }
 
 Rows dense_grafts(const Columns& columns, const Rows& rows, std::span<const Graft> grafts) {

@@ -69,8 +69,9 @@ std::string Condition::text() const {
     words.emplace_back("missing");
   const std::string last = words.back();
   words.pop_back();
-  return fmt::format("{} is {}{}{}{}", name, negated ? "not " : "", fmt::join(words, ", "),
-                     words.empty() ? "" : " or ", last);
+  if (words.empty()) return fmt::format("{} is {}{}", name, negated ? "not " : "", last);
+  return fmt::format("{} is {}{} {} {}", name, negated ? "neither " : "", fmt::join(words, ", "),
+                     negated ? "nor" : "or", last);
 }
 
 std::vector<double> Condition::rounder_thresholds() const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "explain/condition.hpp"
 #include "explain/planted_table.hpp"
 #include "support/catch.hpp"
 
@@ -34,6 +35,13 @@ TEST_CASE("planted rules are given back in their own words") {
     CHECK(words.high);
     CHECK(words.fit > 0.97);
   }
+}
+
+TEST_CASE("a condition against several levels leaves no doubt what is negated") {
+  const explain::Variable colour{
+      .name = "colour", .kind = explain::Variable::Kind::levels, .levels = {"red", "green", "blue"}};
+  CHECK(explain::Condition{&colour, {}, {0, 2}}.text() == "colour is red or blue");
+  CHECK(explain::Condition{&colour, {}, {0, 2}, true}.text() == "colour is neither red nor blue");
 }
 
 TEST_CASE("a feature that is off in a corner is described by that corner") {

@@ -137,6 +137,24 @@ TEST_CASE("a table's report answers a user's questions before it shows the objec
   CHECK(f.table("importances.csv").at(2).at("column") == "'=noise");
 }
 
+TEST_CASE("each average precision in a report names its class") {
+  const SweepFixture f("data.target: y");
+  std::string csv = "x,y\n";
+  Random random(0, "rare first class");
+  for (int row = 0; row < 400; ++row)
+    csv +=
+        fmt::format("{:.4f},{}\n", random.normal() + (row % 5 == 0 ? 1 : 0), row % 5 == 0 ? "ill" : "well");
+  f.scratch.write("data.csv", csv);
+  const RunResult result = run(f.config, load_data(f.config.data));
+  write_run_report(result, f.out);
+  const Value& rare = result.metrics.at("details").at("by_class").items().front();
+  CHECK_THAT(
+      read_file(f.out / "report.html"),
+      ContainsSubstring("Average precision is for the class well.") &&
+          ContainsSubstring(fmt::format("the class ill, on the test rows. Its average precision is {:.4f}",
+                                        rare.at("average_precision").number())));
+}
+
 TEST_CASE("the linear baseline is the run of model.type svm, and ties with its like") {
   SweepFixture f("{data.holdout: 0.5, model.probabilities: true}");
   const LoadedData data = load_data(f.config.data);

@@ -31,6 +31,8 @@ std::string baseline_words(const RunResult& run, const Contest& contest) {
   std::string text = "Training rows are scored as new rows are, without their labels.";
   if (run.metrics.find("baseline") != nullptr)
     text += " The constant answer is the best one for the training rows, scored on the test rows.";
+  if (class_of_interest(run) && run.judged.find("average_precision"))
+    text += " Average precision is for the class " + output_name(run.fit.model.schema(), 1) + ".";
   if (!contest.why_no_linear.empty()) text += " There is no linear baseline: " + contest.why_no_linear + ".";
   if (!contest.linear) return text;
   const Index rows = contest.linear->rows;

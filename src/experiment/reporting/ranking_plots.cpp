@@ -36,6 +36,15 @@ std::vector<Index> spread_of_outputs(const Metrics& metrics, bool& some_left_out
   return outputs;
 }
 
+/// That of the plotted class, which need not be the one that the overall metric takes as positive.
+std::string precision_words(const Metrics& metrics, Index output) {
+  const auto row = std::ranges::find(metrics.by_output, output, &MetricRow::index);
+  if (row == metrics.by_output.end()) return "";
+  const auto precision = std::ranges::find(row->metrics, "average_precision", &Metric::name);
+  if (precision == row->metrics.end()) return "";
+  return " Its average precision is " + report::format_number(precision->value) + ".";
+}
+
 void add_calibration_plot(report::Page& page, const Model& model, const Contest& contest,
                           std::optional<Index> binary) {
   const explain::Curve curve =
@@ -90,7 +99,9 @@ void add_ranking_plots(report::Page& page, const RunResult& run, const Contest& 
                         : "each " + output_noun(schema.problem);
     const std::string explanation = fmt::format("For {}, on {}.", subject, contest.name);
     page.figure({"ROC curve", explanation + " The diagonal is chance."}, roc.draw());
-    page.figure({"Precision and recall", explanation}, precision.draw());
+    page.figure(
+        {"Precision and recall", explanation + (single ? precision_words(run.judged, outputs[0]) : "")},
+        precision.draw());
   }
   if (explain::has_probabilities(model)) add_calibration_plot(page, model, contest, binary);
 }

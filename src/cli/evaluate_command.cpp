@@ -1,7 +1,9 @@
 #include "cli/console.hpp"
 #include "cli/model_arguments.hpp"
 #include "data/wild_values.hpp"
+#include "experiment/constraint_results.hpp"
 #include "experiment/scoring.hpp"
+#include "ilsvm/constraint_files.hpp"
 #include "io/store/json.hpp"
 
 namespace ilsvm::cli {
@@ -33,16 +35,43 @@ Targets joined_targets(std::vector<Targets> parts) {
   return all;
 }
 
+/// The model's constraints, without those on pairs, which name training rows, or whose files are gone.
+std::vector<ConstraintOptions> measurable_constraints(const Model& model) {
+  std::vector<ConstraintOptions> found;
+  for (const ConstraintOptions& constraint : model.options().constraints) {
+    if (!constraint.pairs.empty() || !constraint.pairs_file.empty()) continue;
+    Options alone;
+    alone.constraints = {constraint};
+    try {
+      read_constraint_files(alone);
+      found.push_back(std::move(alone.constraints.front()));
+    } catch (const InputError& error) {
+      warn(std::string(error.what()) + "; so the constraint " + constraint.name + " has no value");
+    }
+  }
+  return found;
+}
+
 ExitStatus run_evaluate(const Arguments& arguments) {
   const Model model = read_model_argument(arguments);
   require_targets(model, arguments);
   std::vector<Targets> truth;
   std::vector<Matrix<double>> scores;
-  const ReadReport report =
-      stream_data_argument(arguments, model, /*with_targets=*/true, [&](const DataChunk& chunk) {
+  const std::vector<ConstraintOptions> constraints = measurable_constraints(model);
+  Value standing;
+  for (const ConstraintOptions& constraint : model.options().constraints) standing.set(constraint.name, {});
+  const ReadReport report = stream_data_argument(
+      arguments, model, /*with_targets=*/true,
+      [&](const DataChunk& chunk) {
         truth.push_back(chunk.targets);
         scores.push_back(finite_scores(model, chunk.rows, chunk.targets, chunk.rows_before, &chunk.far));
-      });
+        for (const ConstraintOptions& one : constraints) {
+          const ConstraintValue value =
+              measure_or_warn(model, {model.schema(), chunk.rows, chunk.targets}, one, warn);
+          standing.set(one.name, to_value(one, value, arguments.has("--details")));
+        }
+      },
+      constraints);
   Targets all_truth = joined_targets(std::move(truth));
   const Matrix<double> all_scores = stacked(std::move(scores));
   if (model.options().preprocess.mask_wild.value_or(false))
@@ -50,6 +79,7 @@ ExitStatus run_evaluate(const Arguments& arguments) {
   const Metrics metrics = assess(model, all_truth, all_scores);
   if (metrics.overall.empty()) throw InputError(arguments.value("DATA") + " has no row with a known target");
   Value result = to_value(metrics.overall);
+  if (!standing.is_null()) result.set("constraints", std::move(standing));
   if (arguments.has("--details")) {
     result.set("details",
                details_to_value(metrics, with_unseen_classes(model.schema(), report.unseen_classes)));
@@ -63,9 +93,11 @@ const Registration kEvaluate({
     .rank = 40,
     .summary = "Print a model's metrics on a labelled data file, as JSON",
     .parameters = model_and_data_parameters(
-        {{"--details", "Add the metrics of each class, label, target and task", Parameter::Count::flag}}),
+        {{"--details", "Add the metrics of each class, label, target, task and constrained group",
+          Parameter::Count::flag}}),
     .details =
         R"(Metrics are fractions, not percentages. A class that training never saw counts as a wrong answer.
+A model with constraints also gets their values on the file.
 
 Examples:
   ilsvm evaluate runs/iris/model.ilsvm test.csv

@@ -61,16 +61,24 @@ std::vector<Parameter> model_and_data_parameters(const std::vector<Parameter>& o
 }
 
 ReadReport stream_data_argument(const Arguments& arguments, const Model& model, bool with_targets,
-                                const std::function<void(const DataChunk&)>& consume) {
+                                const std::function<void(const DataChunk&)>& consume,
+                                const std::vector<ConstraintOptions>& constraints) {
   const Config config = reading_config(arguments);
   const ThreadLimit limit(config.options.threads);
   const StreamRequest request{arguments.value("DATA"), with_targets, config.data};
   Index rows_read = 0;
   FarRows far;
-  ReadReport report = stream_data(request, model.schema(), [&](const Rows& rows, const Targets& targets) {
+  const auto take = [&](const Rows& rows, const Targets& targets) {
     if (rows.rows() > 0) consume({rows, targets, rows_read, far});
     rows_read += rows.rows();
-  });
+  };
+  ReadReport report;
+  if (constraints.empty()) {
+    report = stream_data(request, model.schema(), take);
+  } else {
+    const Dataset data = read_data(request, model.schema(), constraints, report);
+    take(data.rows, data.targets);
+  }
   if (rows_read == 0) throw InputError(arguments.value("DATA") + " has no rows");
   for (const std::string& message : report.notes) note(message);
   for (const std::string& message : report.warnings) warn(message);

@@ -27,8 +27,10 @@ struct DataChunk {
   FarRows& far;  ///< of the whole file
 };
 
-/// Reads DATA a chunk at a time, and prints what the reading found. A file without rows is refused.
+/// Reads DATA a chunk at a time, and prints what the reading found. A file without rows is refused. With
+/// `constraints` it is one chunk, which has the columns that they name.
 ReadReport stream_data_argument(const Arguments& arguments, const Model& model, bool with_targets,
-                                const std::function<void(const DataChunk&)>& consume);
+                                const std::function<void(const DataChunk&)>& consume,
+                                const std::vector<ConstraintOptions>& constraints = {});
 
 }  // namespace ilsvm::cli

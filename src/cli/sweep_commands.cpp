@@ -24,6 +24,7 @@ void print_report_path(const std::filesystem::path& folder) {
 void print_sweep_results(const SweepResults& results, const std::filesystem::path& folder) {
   constexpr Index kMostPrintedCells = 100;
   if (results.design().cells() <= kMostPrintedCells) print(to_text(summary_table(results)) + "\n");
+  if (const auto unmet = unmet_notice(results)) warn(*unmet);
   print_report_path(folder);
 }
 

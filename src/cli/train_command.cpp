@@ -8,9 +8,11 @@
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/progress_display.hpp"
+#include "experiment/constraint_results.hpp"
 #include "experiment/output_folder.hpp"
 #include "experiment/run_files.hpp"
 #include "ilsvm/experiment.hpp"
+#include "report/text.hpp"
 
 namespace ilsvm::cli {
 namespace {
@@ -61,6 +63,14 @@ class TrainingView {
   std::filesystem::path folder_;
 };
 
+/// Such as "  accuracy 0.8712", or nothing for a null.
+std::string named_figure(std::string_view name, const Value& value) {
+  if (value.is_null()) return "";
+  const double number = value.number();
+  return std::abs(number) < 1e-3 && number != 0 ? fmt::format("  {} {:.3g}", name, number)
+                                                : fmt::format("  {} {:.4f}", name, number);
+}
+
 std::string run_summary(const TrainedRun& run) {
   std::string text;
   const auto add_line = [&text](std::string_view name, std::string_view rest) {
@@ -70,15 +80,20 @@ std::string run_summary(const TrainedRun& run) {
     const Value* metrics = run.metrics.find(part);
     if (metrics == nullptr) continue;
     std::string figures;
-    for (const auto& [name, value] : metrics->entries()) {
-      const double number = value.number();
-      figures += std::abs(number) < 1e-3 && number != 0 ? fmt::format("  {} {:.3g}", name, number)
-                                                        : fmt::format("  {} {:.4f}", name, number);
-    }
+    for (const auto& [name, value] : metrics->entries()) figures += named_figure(name, value);
     const bool constant = part == "baseline";
     add_line(constant ? "base" : part, figures.substr(2) + (constant ? "  (the best constant answer)" : ""));
   }
   const Value& metrics = run.metrics;
+  for (const auto& [name, result] : constraint_results(metrics)) {
+    add_line(is_unmet(result) ? "UNMET" : "bound",
+             report::escape_controls(fmt::format(
+                 "{} ({}{}){}{}  dual {}  {}", name, result.at("bound").text(),
+                 result.at("hard").flag() ? "" : ", soft", named_figure("train", result.at("train")),
+                 named_figure("test", result.at("test")),
+                 report::format_number(result.at("dual").as_number().value_or(std::nan(""))),
+                 standing_words(result))));
+  }
   const Value& rows = metrics.at("rows");
   if (const Value* seen = rows.find("test_in_train"); seen != nullptr && seen->integer() > 0) {
     add_line("seen", fmt::format("{} of the {} test rows are training rows", seen->integer(),

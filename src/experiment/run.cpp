@@ -6,6 +6,7 @@
 
 #include "data/equal_rows.hpp"
 #include "data/wild_values.hpp"
+#include "experiment/constraint_results.hpp"
 #include "experiment/data_request.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/scoring.hpp"
@@ -139,6 +140,7 @@ void compare_with_constant(RunResult& result, MessageLog& warnings) {
   if (!data.test || result.judged.overall.empty()) return;
   const std::vector<Metric> constant = evaluate_constant(data.train.targets, data.test->targets,
                                                          result.config.options.model.probabilities == true);
+  if (constant.empty()) return;  // no training row has a label
   result.metrics.set("baseline", to_value(constant));
   const Metric& leading = result.judged.overall.front();
   constexpr double kRounding = 1e-9;
@@ -147,6 +149,19 @@ void compare_with_constant(RunResult& result, MessageLog& warnings) {
                            result.judged.find("roc_auc")
                                ? "; a roc_auc well over 0.5 would show that its scores still rank them"
                                : ""));
+}
+
+/// `constraints` are those of the fit, with their files read.
+void record_constraints(RunResult& result, std::span<const ConstraintOptions> constraints,
+                        MessageLog& warnings) {
+  if (constraints.empty()) return;
+  std::vector<ConstraintValue> tested(constraints.size());
+  for (std::size_t i = 0; result.data.test && i < constraints.size(); ++i) {
+    tested[i] = measure_or_warn(result.fit.model, *result.data.test, constraints[i],
+                                [&](const std::string& text) { warnings.add("test rows: " + text); });
+  }
+  result.metrics.set("constraints",
+                     constraints_to_value(constraints, result.fit.summary.constraints, tested));
 }
 
 /// Held-out rows equal training rows only where rows coincide by nature, which flatters nothing.
@@ -269,6 +284,7 @@ RunResult run(const Config& config, const LoadedData& data, const RunContext& co
   const Index seen_test_rows =
       count_seen_test_rows(result.data, !data.test && data.splits.empty(), notes, warnings);
   compare_with_constant(result, warnings);
+  record_constraints(result, chosen.options.constraints, warnings);
   seconds.set("predict", predicting.seconds());
 
   Value& metrics = result.metrics;

@@ -15,7 +15,8 @@ namespace {
 constexpr Index kJackknifeParts = 10;
 constexpr Index kManyClasses = 32;
 
-/// The defaults, but for the settings that say what the inputs and a good answer are.
+/// The defaults, but for the settings that say what the inputs and a good answer are. It has no constraints,
+/// since an SVM takes only some.
 Options linear_options(const Options& own, Index classes) {
   Options options{.seed = own.seed};
   options.preprocess.power = own.preprocess.power;
@@ -103,6 +104,7 @@ std::map<std::string, Verdict> verdicts_on(const RunResult& run, const Contest& 
 
 LinearBaseline fit_linear_baseline(const RunResult& run, const Contest& contest,
                                    std::span<const Index> drawn) {
+  if (run.data.train.targets.labelled_rows().empty()) throw InputError("no training row has a label");
   const Options options = linear_options(run.fit.model.options(), run.data.train.targets.classes);
   const Dataset train = affordable_rows(run.data.train, options, contest.scores.cols());
   const Dataset& test = *run.data.test;

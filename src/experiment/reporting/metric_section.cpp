@@ -34,6 +34,8 @@ std::string baseline_words(const RunResult& run, const Contest& contest) {
   if (class_of_interest(run) && run.judged.find("average_precision"))
     text += " Average precision is for the class " + output_name(run.fit.model.schema(), 1) + ".";
   if (!contest.why_no_linear.empty()) text += " There is no linear baseline: " + contest.why_no_linear + ".";
+  if (is_constrained(run) && run.metrics.find("baseline") != nullptr)
+    text += " No baseline is held to the constraints, which may cost the model some of its score.";
   if (!contest.linear) return text;
   const Index rows = contest.linear->rows;
   return text +
@@ -48,10 +50,12 @@ std::string baseline_words(const RunResult& run, const Contest& contest) {
 void add_overall(report::Page& page, const RunResult& run, const Contest& contest) {
   report::Table table{{"Metric"}};
   const Value linear = contest.linear ? to_value(contest.linear->metrics.overall) : Value();
+  const std::string linear_label = std::string("Linear") + (is_constrained(run) ? ", unconstrained" : "") +
+                                   (is_sampled(run, contest) ? ", on a sample" : "");
   std::vector<const Value*> columns;
   for (const auto& [column, label] : {std::pair{run.metrics.find("test"), "Test"},
                                       {run.metrics.find("baseline"), "Constant"},
-                                      {&linear, is_sampled(run, contest) ? "Linear, on a sample" : "Linear"},
+                                      {&linear, linear_label.c_str()},
                                       {run.metrics.find("train"), "Train"}}) {
     if (column == nullptr || !column->is_map() || column->entries().empty()) continue;
     columns.push_back(column);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "data/wild_values.hpp"
+#include "experiment/constraint_results.hpp"
 #include "experiment/data_request.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/output_folder.hpp"
@@ -55,10 +56,17 @@ std::vector<report::Fact> headline_facts(const RunResult& run, const std::option
     facts.push_back({result_label("baseline." + name), report::format_number(value.number())});
     if (const auto linear = contest && contest->linear ? contest->linear->metrics.find(name) : std::nullopt) {
       const bool tie = contest->linear->verdicts.at(name) == Verdict::tie;
-      facts.push_back(
-          {result_label("linear." + name), report::format_number(*linear) + (tie ? " (tie)" : "")});
+      facts.push_back({result_label((is_constrained(run) ? "unconstrained.linear." : "linear.") + name),
+                       report::format_number(*linear) + (tie ? " (tie)" : "")});
     }
   }
+  Index hard = 0;
+  Index unmet = 0;
+  for (const auto& [name, result] : constraint_results(run.metrics)) {
+    hard += result.at("hard").flag() ? 1 : 0;
+    unmet += is_unmet(result) ? 1 : 0;
+  }
+  if (hard > 0) facts.push_back({"Hard constraints met", fmt::format("{} of {}", hard - unmet, hard)});
   if (run.config.options.model.type != ModelType::svm) {
     facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
   }
@@ -116,6 +124,7 @@ void write_run_report(const RunResult& run, const std::filesystem::path& folder)
   page.facts(headline_facts(run, contest));
   for (const Value& warning : run.metrics.at("warnings").items()) page.notice(warning.text());
   if (contest) add_metric_section(page, run, *contest);
+  add_constraint_section(page, run);
   const explain::Sample rows(run.data.train.rows, run.data.train.targets.task, model.options().seed);
   const explain::Importances importances = explain::column_importances(model, rows);
   add_column_section(page, run, rows, importances);

@@ -17,6 +17,8 @@ inline bool projects_inputs(ModelType type) {
   return type == ModelType::mt_ilsvm || type == ModelType::mt_ibp_svm;
 }
 
+inline bool is_constrained(const RunResult& run) { return !run.config.options.constraints.empty(); }
+
 /// Of two classes, the one that plots speak of: the rarer in training, or else the second.
 std::optional<Index> class_of_interest(const RunResult& run);
 
@@ -24,6 +26,10 @@ std::optional<Index> class_of_interest(const RunResult& run);
 void add_metric_section(report::Page& page, const RunResult& run, const Contest& contest);
 void add_ranking_plots(report::Page& page, const RunResult& run, const Contest& contest);
 void add_residual_plots(report::Page& page, const RunResult& run, const Contest& contest);
+void add_constraint_section(report::Page& page, const RunResult& run);
+/// A plot and a table of its groups and classes, from its `details` in metrics.json.
+void add_constraint_cells(report::Page& page, const ConstraintOptions& constraint, const Value& details,
+                          Problem problem);
 void add_column_section(report::Page& page, const RunResult& run, const explain::Sample& sample,
                         const explain::Importances& importances);
 void add_coefficient_section(report::Page& page, const RunResult& run, const explain::Sample& sample);

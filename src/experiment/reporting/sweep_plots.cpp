@@ -143,6 +143,12 @@ std::string error_bar_note(const SweepView& view, const Quantity& quantity) {
          report::format_count(view.design.repeats(), quantity.is_difference ? "pair" : "run") + ".";
 }
 
+/// A test result's label without the word "test".
+std::string label_for_both_parts(std::string result) {
+  const std::size_t word = result.starts_with("test.") ? 0 : result.rfind("test");
+  return result_label(result.erase(word, std::string_view("test.").size()));
+}
+
 bool any_finite(const std::vector<report::Datum>& data) {
   return std::ranges::any_of(data, [](const report::Datum& datum) { return std::isfinite(datum.value); });
 }
@@ -157,7 +163,8 @@ Quantity mean_of(const SweepView& view, const std::string& name) {
                 return report::Datum{.value = estimate.mean, .error = estimate.deviation};
               },
           .result = name,
-          .may_span_decades = !name.starts_with("test.") && !name.starts_with("train.")};
+          .may_span_decades =
+              !name.starts_with("test.") && !name.starts_with("train.") && !name.starts_with("constraints.")};
 }
 
 void add_plot_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
@@ -169,7 +176,7 @@ void add_plot_against(report::Page& page, const SweepView& view, Index factor, c
     return add_plot_against(page, view, factor, *dashed);
   }
   report::LinePlot plot{.x = axis_for(axis), .y = {quantity.label}, .zero_line = quantity.is_difference};
-  if (dashed != nullptr) plot.y.label = result_label(quantity.result.substr(quantity.result.find('.') + 1));
+  if (dashed != nullptr) plot.y.label = label_for_both_parts(quantity.result);
   for (Index s = 0; s < slices.shown.cells(); ++s) {
     const std::vector<Setting> place = slices.shown.settings(s);
     const Curve curve{view, axis, plot.x, view.design.moved(view.anchor, place)};
@@ -206,6 +213,47 @@ void add_panels_against(report::Page& page, const SweepView& view, Index factor,
     slice.anchor = view.design.moved(view.anchor, {{panels.key, value}});
     add_plot_against(page, slice, factor, quantity, dashed);
   }
+}
+
+void add_trade_off(report::Page& page, const SweepView& view, Index factor, const Quantity& across,
+                   const Quantity& up) {
+  const GridAxis axis = thinned(view.factor(factor), kMostValuesOnAxis);
+  const Slices slices = slices_beside(view, {factor}, kMostSeries - 1);
+  report::LinePlot plot{.x = {across.label}, .y = {up.label}};
+  const report::Axis scale = axis_for(axis);
+  Series unmet{"a hard constraint is unmet", {}, kMostSeries - 1, Series::Style::hollow_points};
+  std::vector<Series> levels;
+  report::Extent places;
+  for (Index s = 0; s < slices.shown.cells(); ++s) {
+    const std::vector<Setting> place = slices.shown.settings(s);
+    const Curve curve{view, axis, scale, view.design.moved(view.anchor, place)};
+    Series series{brief_settings(place), curve.data(up), s};
+    for (std::size_t i = 0; i < axis.values.size(); ++i) {
+      const Index cell = curve.cell_at(axis.values[i]);
+      const report::Datum reached = across.of(cell);
+      report::Datum& point = series.data[i];
+      point.place = reached.value;
+      point.place_error = reached.error;
+      places.include(point.place);
+      if (view.results.unmet_runs(cell) > 0)
+        unmet.data.push_back({point.place, point.value, report::kNoValue, point.tip});
+      if (std::isnan(point.place) && std::isfinite(point.value)) {
+        levels.push_back(
+            {qualified(series.name, "without it"), {{.value = point.value}}, s, Series::Style::dashed_curve});
+      }
+    }
+    plot.series.push_back(std::move(series));
+  }
+  if (places.empty()) return;
+  for (Series& level : levels) {
+    level.data = {{places.least, level.data[0].value}, {places.most, level.data[0].value}};
+    plot.series.push_back(std::move(level));
+  }
+  plot.series.push_back(std::move(unmet));
+  page.figure({up.label + " against " + result_words(across.result),
+               fmt::format("The trade-off, with a point for each {}. {}{}", axis.key,
+                           error_bar_note(view, up), slices.held)},
+              plot.draw());
 }
 
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,

@@ -32,6 +32,11 @@ void add_plot_against(report::Page& page, const SweepView& view, Index factor, c
 void add_panels_against(report::Page& page, const SweepView& view, Index factor, const Quantity& quantity,
                         const Quantity* dashed = nullptr);
 
+/// Plots one quantity against another as a factor varies. A cell without `across` is drawn as a level line,
+/// and one that left a hard constraint unmet is marked.
+void add_trade_off(report::Page& page, const SweepView& view, Index factor, const Quantity& across,
+                   const Quantity& up);
+
 /// Heat maps over two factors, on one colour scale: one for each variant.
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,
                    const Quantity& quantity);

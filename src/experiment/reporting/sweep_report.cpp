@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "experiment/reporting/sweep_view.hpp"
 #include "experiment/reporting/wording.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 using report::format_count;
 using Status = RunRecord::Status;
+
+constexpr Index kMostSummarisedConstraints = 3;
 
 std::string sweep_title(const SweepDesign& design) {
   if (!design.config().report.title.empty()) return design.config().report.title;
@@ -75,6 +78,7 @@ void add_notices(report::Page& page, const SweepResults& results) {
     page.notice(fmt::format("Missing: {} of {}, named in the last section. Run the sweep again to add them.",
                             missing, format_count(total, "run")));
   }
+  if (const auto unmet = unmet_notice(results)) page.notice(*unmet + ".");
   if (const auto cut = std::ranges::count(results.runs, "iteration_limit", &RunRecord::termination);
       cut > 0) {
     page.notice(fmt::format("{} of {} reached the limit on iterations before converging.", cut,
@@ -162,6 +166,11 @@ report::Table summary_table(const SweepResults& results) {
   report::Table table = table_by_factors(view, view.varied);
   std::vector<std::string> names = view.metrics;
   if (const auto name = constant_result(view)) names.push_back(*name);
+  for (const std::string& constraint : results.constraints | std::views::take(kMostSummarisedConstraints)) {
+    const std::string test = constraint_result(constraint, "test");
+    const std::string name = results.has(test) ? test : constraint_result(constraint, "train");
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
   for (const char* name : {"active_features", "seconds.fit"}) {
     if (view.worth_showing(name)) names.emplace_back(name);
   }
@@ -174,7 +183,10 @@ report::Table summary_table(const SweepResults& results) {
   for (const std::string& name : names) table.header.push_back(result_label(name));
   for (Index cell = 0; cell < std::min(view.design.cells(), kMostListedRows); ++cell) {
     auto& row = add_cell_row(table, view.place(cell, view.varied));
-    row.emplace_back(std::to_string(results.estimate(cell, "seconds.fit").count));
+    const Index unmet = results.unmet_runs(cell);
+    row.emplace_back(std::to_string(results.estimate(cell, "seconds.fit").count) +
+                         (unmet > 0 ? fmt::format(" ({} UNMET)", unmet) : ""),
+                     unmet > 0);
     for (std::size_t j = 0; j < names.size(); ++j) {
       const Estimate estimate = results.estimate(cell, names[j]);
       row.push_back(contender_cell(report::format_estimate(estimate.mean, estimate.deviation),
@@ -200,6 +212,7 @@ report::Page sweep_page(const SweepResults& results) {
                                 view.design.cells() > kMostListedRows ? "the other cells" : "every result")},
         summary_table(results));
     add_choices(page, view);
+    add_constraint_sections(page, view);
     add_factor_sections(page, view);
     add_difference_section(page, view);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 namespace ilsvm {
 
 report::Page sweep_page(const SweepResults& results);
+
+/// Says how many runs left a hard constraint unmet, if any did.
+std::optional<std::string> unmet_notice(const SweepResults& results);
 
 /// A row for each cell, with the main results as mean ± deviation.
 report::Table summary_table(const SweepResults& results);

@@ -43,6 +43,7 @@ std::vector<report::TableCell>& add_cell_row(report::Table& table, const std::ve
 std::optional<std::vector<Setting>> published_place(const SweepDesign& design, const PublishedRow& row);
 
 void add_published_section(report::Page& page, const SweepView& view);
+void add_constraint_sections(report::Page& page, const SweepView& view);
 void add_difference_section(report::Page& page, const SweepView& view);
 void add_factor_sections(report::Page& page, const SweepView& view);
 

@@ -77,7 +77,10 @@ void add_training_section(report::Page& page, const RunResult& run) {
       {"Likelihood term", "−beta × E[log p(X | Z, W)]",
        [](const Iteration& i) { return i.objective.likelihood; }},
       {"Weight term", "|mu|² / 2", [](const Iteration& i) { return i.objective.weights; }},
-      {"Margin term", "C × the sum of the losses", [](const Iteration& i) { return i.objective.margin; }},
+      {"Margin term",
+       is_constrained(run) ? "C × the sum of the losses, and any soft constraints' costs"
+                           : "C × the sum of the losses",
+       [](const Iteration& i) { return i.objective.margin; }},
       {"Features in use", "On in some row of Z, and off in another.",
        [](const Iteration& i) { return static_cast<double>(i.active_features); }}};
   for (const Term& term : terms) add_term(page, run.fit.summary.trace, term);

@@ -6,15 +6,16 @@
 #include <map>
 
 namespace ilsvm {
-namespace {
 
-std::string in_words(std::string name) {
+std::string result_words(std::string name) {
   static const std::map<std::string, std::string> kWords{{"f1", "F1"},
                                                          {"f1_micro", "micro-F1"},
                                                          {"f1_macro", "macro-F1"},
                                                          {"rmse", "RMSE"},
                                                          {"roc_auc", "ROC AUC"},
                                                          {"baseline", "constant's"},
+                                                         {"train_broken", "train share broken"},
+                                                         {"test_broken", "test share broken"},
                                                          {"linear", "linear SVM's"},
                                                          {"hamming_loss", "Hamming loss"},
                                                          {"active_features", "features in use"},
@@ -24,17 +25,22 @@ std::string in_words(std::string name) {
                                                          {"unweighted.likelihood", "likelihood term"},
                                                          {"unweighted.margin", "margin term"}};
   if (const auto known = kWords.find(name); known != kWords.end()) return known->second;
+  if (constexpr std::string_view kSection = "constraints."; name.starts_with(kSection)) {
+    // The user's own name stays as it is.
+    const std::size_t last = std::max(name.rfind('.'), kSection.size());
+    const std::string part = result_words(name.substr(std::min(last + 1, name.size())));
+    return "constraint " + name.substr(kSection.size(), last - kSection.size()) +
+           (part.empty() ? "" : ", " + part);
+  }
   if (const auto dot = name.find('.'); dot != std::string::npos) {
-    return in_words(name.substr(0, dot)) + " " + in_words(name.substr(dot + 1));
+    return result_words(name.substr(0, dot)) + " " + result_words(name.substr(dot + 1));
   }
   std::ranges::replace(name, '_', ' ');
   return name;
 }
 
-}  // namespace
-
 std::string result_label(const std::string& name) {
-  std::string label = in_words(name);
+  std::string label = result_words(name);
   if (!label.empty() && label[0] >= 'a' && label[0] <= 'z') label[0] -= 'a' - 'A';
   return label;
 }

@@ -10,7 +10,9 @@
 
 namespace ilsvm {
 
-/// Such as "Test micro-F1" for test.f1_micro, or "Micro-F1" for f1_micro.
+/// Such as "test micro-F1" for test.f1_micro, or "micro-F1" for f1_micro.
+std::string result_words(std::string name);
+/// The same with a capital.
 std::string result_label(const std::string& name);
 /// The metrics to lead with, among those that `has` accepts.
 std::vector<std::string> main_metrics(const std::function<bool(const std::string&)>& has);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "experiment/constraint_results.hpp"
 #include "numeric/parallel.hpp"
 
 namespace ilsvm {
@@ -30,9 +31,27 @@ void add_unweighted_terms(const StoredRun& run, NamedNumbers& numbers) {
     numbers.emplace_back("unweighted.kl", last.kl / *model.beta);
     numbers.emplace_back("unweighted.likelihood", last.likelihood / *model.beta);
   }
+  // The margin term also holds the costs of soft constraints, each with a C of its own.
+  const bool soft = std::ranges::any_of(run.config.options.constraints,
+                                        [](const ConstraintOptions& one) { return !one.loss.empty(); });
   // A trace may cover only a first stage, which has no classifier.
-  if (model.C && last.weights + last.margin > 0)
+  if (model.C && !soft && last.weights + last.margin > 0)
     numbers.emplace_back("unweighted.margin", last.margin / *model.C);
+}
+
+void add_constraint_numbers(const Value& metrics, RunRecord& record, NamedNumbers& numbers) {
+  for (const auto& [name, result] : constraint_results(metrics)) {
+    record.constraints.push_back(name);
+    if (is_unmet(result)) record.unmet.push_back(name);
+    for (const char* part : {"train", "test", "dual"})
+      add_numbers(constraint_result(name, part), result.find(part), numbers);
+    numbers.emplace_back(constraint_result(name, "met"), result.at("met").flag() ? 1 : 0);
+    for (const auto& [rows, details] : result.at("details").entries()) {
+      if (details.is_null()) continue;
+      for (const char* part : {"miss", "broken"})
+        add_numbers(constraint_result(name, rows + "_" + part), details.find(part), numbers);
+    }
+  }
 }
 
 RunRecord finished_record(const StoredRun& run, NamedNumbers& numbers) {
@@ -49,6 +68,7 @@ RunRecord finished_record(const StoredRun& run, NamedNumbers& numbers) {
   add_unweighted_terms(run, numbers);
   add_numbers("baseline", run.metrics.find("baseline"), numbers);
   add_numbers("rows.test_in_train", run.metrics.at("rows").find("test_in_train"), numbers);
+  add_constraint_numbers(run.metrics, record, numbers);
   return record;
 }
 
@@ -96,6 +116,17 @@ std::vector<Index> SweepResults::with_status(RunRecord::Status status) const {
   return found;
 }
 
+Index SweepResults::unmet_runs(Index cell, const std::string& constraint) const {
+  const Index repeats = design().repeats();
+  return std::ranges::count_if(std::span(runs).subspan(cell * repeats, repeats), [&](const RunRecord& run) {
+    return constraint.empty() ? !run.unmet.empty() : std::ranges::count(run.unmet, constraint) > 0;
+  });
+}
+
+std::string constraint_result(const std::string& constraint, const std::string& part) {
+  return "constraints." + constraint + "." + part;
+}
+
 SweepResults read_results(const SweepFolder& folder, SweepManifest manifest) {
   const Index count = manifest.design.runs();
   SweepResults results{std::move(manifest), std::vector<RunRecord>(count)};
@@ -104,6 +135,9 @@ SweepResults read_results(const SweepFolder& folder, SweepManifest manifest) {
     results.runs[run] = read_record(folder, results.manifest.run_names[run], numbers[run]);
   });
   for (Index run = 0; run < count; ++run) {
+    for (const std::string& name : results.runs[run].constraints) {
+      if (std::ranges::count(results.constraints, name) == 0) results.constraints.push_back(name);
+    }
     for (const auto& [name, value] : numbers[run]) {
       if (!results.has(name)) results.names.push_back(name);
       results.runs[run].numbers.resize(results.names.size(), kAbsent);

@@ -18,6 +18,8 @@ struct RunRecord {
   std::vector<double> numbers = {};  ///< by SweepResults::names; NaN, or absent at the end, where it has none
   std::vector<Setting> selected = {};
   std::vector<std::string> warnings = {};
+  std::vector<std::string> constraints = {};
+  std::vector<std::string> unmet = {};  ///< those of them that are hard, and missed on the training rows
 };
 
 /// What a sweep's folder holds now.
@@ -26,6 +28,7 @@ struct SweepResults {
   std::vector<RunRecord> runs = {};
   /// The numbers that any run has, such as test.accuracy.
   std::vector<std::string> names = {};
+  std::vector<std::string> constraints = {};  ///< likewise
 
   const SweepDesign& design() const { return manifest.design; }
   bool has(const std::string& name) const;
@@ -38,7 +41,12 @@ struct SweepResults {
   /// Likewise, minus any other cell.
   Estimate difference(Index cell, Index other, const std::string& name) const;
   std::vector<Index> with_status(RunRecord::Status status) const;
+  /// How many of the cell's runs left this hard constraint unmet or, without a name, any.
+  Index unmet_runs(Index cell, const std::string& constraint = {}) const;
 };
+
+/// The name of one of a constraint's numbers, such as constraints.parity.dual.
+std::string constraint_result(const std::string& constraint, const std::string& part);
 
 SweepResults read_results(const SweepFolder& folder, SweepManifest manifest);
 

@@ -15,6 +15,7 @@ struct Datum {
   double value = 0;
   double error = kNoValue;
   std::string tip = {};
+  double place_error = kNoValue;  ///< for bars along the places of a LinePlot
 };
 
 struct Series {
@@ -39,7 +40,8 @@ struct LinePlot {
   bool diagonal = false;  ///< marks y = x
   double width = kHalfWidth;
   double height = 230;
-  Extent covered = {};  ///< values to make room for, so that several plots share a scale
+  Extent covered = {};                  ///< values to make room for, so that several plots share a scale
+  std::vector<double> references = {};  ///< values to mark by dashed lines
 
   /// Gives the vertical axis whole or logarithmic ticks if the values call for it.
   void choose_vertical_scale();
@@ -53,7 +55,8 @@ struct RowPlot {
   std::vector<Series> series = {};
   bool zero_line = false;
   bool bars = false;
-  Extent covered = {};  ///< as LinePlot's
+  Extent covered = {};                  ///< as LinePlot's
+  std::vector<double> references = {};  ///< likewise
 
   Svg draw() const;
 };

@@ -21,12 +21,19 @@ void cover(const std::vector<Series>& all, Side& places, Side& values, std::vect
     const std::vector<Datum> data = finite_data(series);
     if (!data.empty()) legend.push_back({series.name, series.marker()});
     for (const Datum& datum : data) {
-      places.extent.include(datum.place);
+      for (const double place :
+           {datum.place, datum.place - datum.place_error, datum.place + datum.place_error})
+        places.extent.include(place);
       for (const double value : {datum.value, datum.value - datum.error, datum.value + datum.error}) {
         if (value > 0 || values.axis.kind != Axis::Kind::log) values.extent.include(value);
       }
     }
   }
+}
+
+std::vector<double> reference_values(std::vector<double> references, bool zero_line) {
+  if (zero_line) references.push_back(0);
+  return references;
 }
 
 std::string tip_of(const Datum& datum) {
@@ -71,6 +78,10 @@ void draw_series(Frame& frame, const Series& series) {
       draw_error_bar(frame.svg(), frame.at(d.place, d.value - d.error), frame.at(d.place, d.value + d.error),
                      colour);
     }
+    if (d.place_error > 0) {
+      draw_error_bar(frame.svg(), frame.at(d.place - d.place_error, d.value),
+                     frame.at(d.place + d.place_error, d.value), colour);
+    }
     frame.svg().marker(frame.at(d.place, d.value), marker, tip_of(d));
   }
 }
@@ -93,15 +104,16 @@ void LinePlot::choose_vertical_scale() {
 Svg LinePlot::draw() const {
   FrameLayout layout{.x = {x}, .y = {y, covered}, .width = width, .height = height};
   cover(series, layout.x, layout.y, layout.legend);
-  if (zero_line) layout.y.extent.include(0);
+  const std::vector<double> lines = reference_values(references, zero_line);
+  for (const double line : lines) layout.y.extent.include(line);
   if (diagonal) {
     for (const double end : {layout.x.extent.least, layout.x.extent.most}) layout.y.extent.include(end);
     layout.x.extent = layout.y.extent;
   }
   Frame frame(layout);
   const Box& area = frame.area();
-  if (zero_line)
-    frame.svg().line({area.left, frame.at(0, 0).y}, {area.right(), frame.at(0, 0).y}, kReferenceLine);
+  for (const double line : lines)
+    frame.svg().line({area.left, frame.at(0, line).y}, {area.right(), frame.at(0, line).y}, kReferenceLine);
   if (diagonal) frame.svg().line({area.left, area.bottom()}, {area.right(), area.top}, kReferenceLine);
   for (const Series& one : series) draw_series(frame, one);
   return frame.svg();
@@ -114,7 +126,9 @@ Svg RowPlot::draw() const {
                      .y = {category_axis("", rows)},
                      .height = row_height * static_cast<double>(rows.size())};
   cover(series, layout.y, layout.x, layout.legend);
-  if (zero_line || bars) layout.x.extent.include(0);
+  const std::vector<double> lines = reference_values(references, zero_line);
+  for (const double line : lines) layout.x.extent.include(line);
+  if (bars) layout.x.extent.include(0);
   if (std::ranges::any_of(rows, [](const std::string& row) { return text_width(row) > 0.4 * kHalfWidth; })) {
     layout.width = 1.5 * kHalfWidth;
   }
@@ -124,7 +138,10 @@ Svg RowPlot::draw() const {
     frame.svg().line({frame.area().left, y}, {frame.area().right(), y}, {kGridLine, 0.6});
   }
   const double zero = frame.at(0, 0).x;
-  if (zero_line) frame.svg().line({zero, frame.area().top}, {zero, frame.area().bottom()}, kReferenceLine);
+  for (const double line : lines) {
+    const double x = frame.at(line, 0).x;
+    frame.svg().line({x, frame.area().top}, {x, frame.area().bottom()}, kReferenceLine);
+  }
   double lane = -(lanes - 1) / 2;
   for (const Series& one : series) {
     const Colour colour = series_colour(one.colour);

@@ -131,7 +131,7 @@ TEST_CASE("the catalogue's sets have their published sizes", "[may-skip]") {
   const ScopedVariable offline("ILSVM_OFFLINE", "1");
   const auto [name, sizes] =
       GENERATE(table<std::string, std::vector<Index>>({// training rows, test rows, inputs, targets, tasks
-                                                       {"adult", {26049, 6512, 104, 1, 0}},
+                                                       {"adult", {26050, 6511, 104, 1, 0}},
                                                        {"bibtex", {4880, 2515, 1836, 159, 0}},
                                                        {"emotions", {391, 202, 72, 6, 0}},
                                                        {"enb", {614, 154, 8, 2, 0}},

@@ -121,7 +121,9 @@ TEST_CASE("a sweep over a bound carries the constraint's numbers, and plots the 
   const std::string html = read_file(f.out / "report.html");
   CHECK_THAT(html, ContainsSubstring("Test explained variance against constraint &lt;i&gt;fair, test") &&
                        ContainsSubstring("Constraint &lt;i&gt;fair, dual by constraints.") &&
-                       !ContainsSubstring("UNMET") && !ContainsSubstring("<i>"));
+                       ContainsSubstring("A dashed line is a cell without") &&
+                       !ContainsSubstring("dual by variant") && !ContainsSubstring("UNMET") &&
+                       !ContainsSubstring("<i>"));
 }
 
 TEST_CASE("a sweep flags the runs that leave a hard constraint unmet, and no soft one") {

@@ -69,9 +69,9 @@ std::string dual_words(const ConstraintOptions& constraint, const Value& result,
   const double size = std::abs(result.at("train").as_number().value_or(0));
   const double step = std::pow(10, std::floor(std::log10(std::max(size, 0.01))) - 1);
   const Value* objective = metrics.find("objective");
-  return fmt::format("Its dual says that {} {} bound by {:g} would lower the objective by about {:.3g}{}.",
+  return fmt::format("Its dual says that {} {} bound by {:g} would lower the objective by about {}{}.",
                      dual < 0 ? "raising" : "lowering", has_many_limits(constraint) ? "every" : "the", step,
-                     std::abs(dual) * step,
+                     report::format_number(std::abs(dual) * step),
                      objective == nullptr ? "" : ", from " + shown_number(objective->at("total")));
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "data/wild_values.hpp"
-#include "experiment/constraint_results.hpp"
 #include "experiment/data_request.hpp"
 #include "experiment/idle_settings.hpp"
 #include "experiment/output_folder.hpp"
@@ -60,13 +59,6 @@ std::vector<report::Fact> headline_facts(const RunResult& run, const std::option
                        report::format_number(*linear) + (tie ? " (tie)" : "")});
     }
   }
-  Index hard = 0;
-  Index unmet = 0;
-  for (const auto& [name, result] : constraint_results(run.metrics)) {
-    hard += result.at("hard").flag() ? 1 : 0;
-    unmet += is_unmet(result) ? 1 : 0;
-  }
-  if (hard > 0) facts.push_back({"Hard constraints met", fmt::format("{} of {}", hard - unmet, hard)});
   if (run.config.options.model.type != ModelType::svm) {
     facts.push_back({"Features in use", run.metrics.at("active_features").summary()});
   }

@@ -54,11 +54,13 @@ class SweptConstraint {
   }
   bool has(Index cell) const { return estimate(cell, "met").count > 0; }
 
-  /// Whether the factor changes the constraint, be it by a key of its own or as a variant.
+  /// Whether the factor changes the constraint, be it by a key of its own or as a variant. One that only
+  /// removes it gives no curve.
   bool follows(Index factor) const {
     const auto& [key, values] = view_.factor(factor);
     return std::ranges::any_of(values, [&, &key = key](const Value& value) {
-      return constraint_in(view_, view_.design.moved(view_.anchor, {{key, value}}), name_) != options_;
+      const auto other = constraint_in(view_, view_.design.moved(view_.anchor, {{key, value}}), name_);
+      return other && other != options_;
     });
   }
 

@@ -219,41 +219,31 @@ void add_trade_off(report::Page& page, const SweepView& view, Index factor, cons
                    const Quantity& up) {
   const GridAxis axis = thinned(view.factor(factor), kMostValuesOnAxis);
   const Slices slices = slices_beside(view, {factor}, kMostSeries - 1);
-  report::LinePlot plot{.x = {across.label}, .y = {up.label}};
   const report::Axis scale = axis_for(axis);
+  report::LinePlot plot{.x = {across.label}, .y = {up.label}};
   Series unmet{"a hard constraint is unmet", {}, kMostSeries - 1, Series::Style::hollow_points};
-  std::vector<Series> levels;
-  report::Extent places;
   for (Index s = 0; s < slices.shown.cells(); ++s) {
     const std::vector<Setting> place = slices.shown.settings(s);
     const Curve curve{view, axis, scale, view.design.moved(view.anchor, place)};
-    Series series{brief_settings(place), curve.data(up), s};
+    Series& series = plot.series.emplace_back(Series{brief_settings(place), curve.data(up), s});
     for (std::size_t i = 0; i < axis.values.size(); ++i) {
       const Index cell = curve.cell_at(axis.values[i]);
       const report::Datum reached = across.of(cell);
       report::Datum& point = series.data[i];
       point.place = reached.value;
       point.place_error = reached.error;
-      places.include(point.place);
       if (view.results.unmet_runs(cell) > 0)
         unmet.data.push_back({point.place, point.value, report::kNoValue, point.tip});
-      if (std::isnan(point.place) && std::isfinite(point.value)) {
-        levels.push_back(
-            {qualified(series.name, "without it"), {{.value = point.value}}, s, Series::Style::dashed_curve});
-      }
+      if (std::isnan(point.place) && std::isfinite(point.value)) plot.references.push_back(point.value);
     }
-    plot.series.push_back(std::move(series));
-  }
-  if (places.empty()) return;
-  for (Series& level : levels) {
-    level.data = {{places.least, level.data[0].value}, {places.most, level.data[0].value}};
-    plot.series.push_back(std::move(level));
   }
   plot.series.push_back(std::move(unmet));
-  page.figure({up.label + " against " + result_words(across.result),
-               fmt::format("The trade-off, with a point for each {}. {}{}", axis.key,
-                           error_bar_note(view, up), slices.held)},
-              plot.draw());
+  page.figure(
+      {up.label + " against " + result_words(across.result),
+       fmt::format("The trade-off, with a point for each {}. {}{}{}", axis.key, error_bar_note(view, up),
+                   plot.references.empty() ? "" : " A dashed line is a cell without the constraint.",
+                   slices.held)},
+      plot.draw());
 }
 
 void add_heat_maps(report::Page& page, const SweepView& view, Index columns, Index rows,

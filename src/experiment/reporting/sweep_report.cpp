@@ -16,7 +16,7 @@ namespace {
 using report::format_count;
 using Status = RunRecord::Status;
 
-constexpr Index kMostSummarisedConstraints = 3;
+constexpr Index kMostSummarisedConstraints = 2;
 
 std::string sweep_title(const SweepDesign& design) {
   if (!design.config().report.title.empty()) return design.config().report.title;

@@ -14,6 +14,7 @@ std::string result_words(std::string name) {
                                                          {"rmse", "RMSE"},
                                                          {"roc_auc", "ROC AUC"},
                                                          {"baseline", "constant's"},
+                                                         {"broken", "share broken"},
                                                          {"train_broken", "train share broken"},
                                                          {"test_broken", "test share broken"},
                                                          {"linear", "linear SVM's"},

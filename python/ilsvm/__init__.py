@@ -11,11 +11,14 @@ from ._estimators import (
     MultiTaskILSVMRegressor,
 )
 from ._finite import Constraint, FinitePosterior, solve_posterior
+from ._losses import register_loss
 from ._runs import Run, load_model, train
+from ._statistics import Batch, register_statistic
 
 __version__ = _core.version
 
 __all__ = [
+    "Batch",
     "Constraint",
     "FinitePosterior",
     "ILSVMClassifier",
@@ -29,6 +32,8 @@ __all__ = [
     "list_datasets",
     "load_dataset",
     "load_model",
+    "register_loss",
+    "register_statistic",
     "solve_posterior",
     "train",
 ]

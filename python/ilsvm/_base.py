@@ -11,12 +11,22 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Bunch
 
 from . import _core
+from ._constraints import ConstraintSettings, is_nested_parameter, nested_parameters, with_parameter
 from ._counters import given_width, used_columns, without_counters
 from ._importances import ColumnChanges, aligned_shares
 from ._inputs import RowReader, Schema, column_names, read_training_rows
 from ._messages import warn
 from ._settings import setting, thread_limit, to_options, to_parameters
-from ._targets import Answers, new_tasks, row_weights, training_tasks, with_splits
+from ._side import ColumnSource
+from ._targets import (
+    Answers,
+    later_answers,
+    new_tasks,
+    row_weights,
+    training_tasks,
+    with_shared_classes,
+    with_splits,
+)
 
 Auto = Literal["auto"] | None
 AnyEstimator = TypeVar("AnyEstimator", bound="Estimator")
@@ -36,6 +46,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     tol: float | Auto = setting("inference.tolerance")
     random_state: int | np.random.RandomState | None = setting("seed")
     n_jobs: int | None = setting("threads")
+    constraints: dict[str, Any] | None = setting("constraints")
     options: dict[str, Any] | None = None
 
     def transform(self, X: Any) -> NDArray[np.float32]:
@@ -47,6 +58,52 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         sample = _core.Sample.of_rows(self._fitted, self._read(X), new_tasks(X, task, self._schema))
         changes = _core.column_changes(self._fitted, sample, thread_limit(self.n_jobs))
         return aligned_shares(changes, self, self._schema)
+
+    def measure_constraints(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        sample_weight: Any = None,
+        task: Any = None,
+        side: Any = None,
+        constraints: dict[str, Any] | None = None,
+    ) -> dict[str, Bunch]:
+        """As `constraints_`, without the duals, on these rows. All count, whatever `rows` says.
+
+        `constraints` are measured in place of the model's own, whose pairs name none of these rows.
+        """
+        model, rows = self._fitted, self._read(X)
+        columns = ColumnSource(X, side)
+        given = constraints is not None
+        options = model.options()
+        if given:
+            options = _core.Options([{"constraints": ConstraintSettings(constraints, columns).tree}])
+        options = _core.with_files_read(options, rows.rows if given else None)
+        answers = later_answers(y, rows.rows, self._schema)
+        tasks = new_tasks(X, task, self._schema)
+        data = _core.Dataset(rows, self._schema, answers, row_weights(sample_weight), tasks)
+        found = _core.measure_constraints(
+            model, columns.attach(data, options), options, given, thread_limit(self.n_jobs)
+        )
+        warn(
+            f"constraint {name!r} has no value: it matches none of these rows, or needs y or a column of side"
+            for name, value in found.items()
+            if value["met"] is None
+        )
+        return {name: Bunch(**value) for name, value in found.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """With `deep`, also constraints__NAME and constraints__NAME__PART."""
+        return super().get_params(deep) | (nested_parameters(self.constraints) if deep else {})
+
+    def set_params(self: AnyEstimator, **params: Any) -> AnyEstimator:
+        """Also takes the parts of constraints, such as constraints__parity__gap_at_most."""
+        nested = {name: params.pop(name) for name in sorted(params) if is_nested_parameter(name)}
+        super().set_params(**params)
+        for name, value in nested.items():
+            self.constraints = with_parameter(self.constraints, name, value)
+        return self
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a model file, for `ilsvm.load_model` and for the `ilsvm` program."""
@@ -116,25 +173,41 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         task: Any = None,
         groups: Any = None,
         times: Any = None,
+        side: Any = None,
     ) -> None:
         """Changes nothing in the estimator unless the fit succeeds."""
-        options = to_options(self, answers.labels if answers and answers.flat else None)
+        whole, columns = X, ColumnSource(X, side)
+        X, task = self._split_off_task(whole, task)
+        constraints = ConstraintSettings(self.constraints, columns)
+        options = to_options(self, answers.labels if answers and answers.flat else None, constraints.tree)
         rows, inputs = read_training_rows(X, options.threads)
+        options = _core.with_files_read(options, rows.rows)
+        answers = answers or self._no_answers(rows.rows, options)
+        answers = with_shared_classes(answers, _core.constraint_needs(options)[1], constraints.labels)
         tasks, task_names = training_tasks(task)
-        answers = answers or Answers(np.empty((rows.rows, 0)), {})
         schema = {**inputs, **answers.schema, **task_names}
         data = _core.Dataset(rows, schema, answers.values, row_weights(sample_weight), tasks)
-        data = self._screen(with_splits(data, groups, times), X)
+        data = columns.attach(self._screen(with_splits(data, groups, times), X), options)
         result = _core.fit(data, options)
         self._adopt(result["model"], answers)
         self._changes = ColumnChanges(self._model, _core.Sample.of_data(self._model, data), options.threads)
-        if column_names(X) is None:  # for scikit-learn, only text names a feature
+        if (names := column_names(whole)) is None:  # for scikit-learn, only text names a feature
             self._note_features(None, self._reader.width)
+        elif answers.schema:
+            self._note_features(names, len(names))
+        self.constraints_ = {name: Bunch(**outcome) for name, outcome in result["constraints"].items()}
         self.trace_: dict[str, NDArray[Any]] = result["trace"]
         self.n_iter_: int = len(self.trace_["iteration"])
         self.n_active_features_: int = result["active_features"]
         self.termination_: str = result["termination"]
         warn(result["warnings"])
+
+    def _split_off_task(self, X: Any, task: Any) -> tuple[Any, Any]:
+        return X, task
+
+    def _no_answers(self, rows: int, options: _core.Options) -> Answers:
+        """What stands for a y of None."""
+        return Answers(np.empty((rows, 0)), {})
 
     def _screen(self, data: _core.Dataset, X: Any) -> _core.Dataset:
         """The data without any columns that a fit must not see."""
@@ -169,30 +242,18 @@ class SupervisedEstimator(Estimator):
         tags.target_tags.multi_output = True
         return tags
 
-    def _require_y(self, y: Any) -> Any:
-        if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        return y
+    def _no_answers(self, rows: int, options: _core.Options) -> Answers:
+        raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
 
-    def _fit(
-        self,
-        X: Any,
-        answers: Answers | None,
-        sample_weight: Any = None,
-        task: Any = None,
-        groups: Any = None,
-        times: Any = None,
-    ) -> None:
+    def _split_off_task(self, X: Any, task: Any) -> tuple[Any, Any]:
+        if self.task_column is None:
+            return X, task
+        if task is not None:
+            raise ValueError("give task or task_column, not both")
         names = column_names(X)
-        if self.task_column is not None:
-            if task is not None:
-                raise ValueError("give task or task_column, not both")
-            if names is None or self.task_column not in names:
-                raise ValueError(f"task_column is {self.task_column!r}, but X is no frame with that column")
-            X, task = X[[name for name in names if name != self.task_column]], X[self.task_column]
-        super()._fit(X, answers, sample_weight, task, groups, times)
-        if names is not None:
-            self._note_features(names, len(names))
+        if names is None or self.task_column not in names:
+            raise ValueError(f"task_column is {self.task_column!r}, but X is no frame with that column")
+        return X[[name for name in names if name != self.task_column]], X[self.task_column]
 
     def _screen(self, data: _core.Dataset, X: Any) -> _core.Dataset:
         return without_counters(data, X, self.keep_columns)

@@ -51,17 +51,19 @@ class ILSVMClassifier(ClassifierMixin, SupervisedEstimator):
     def fit(
         self: AnyClassifier,
         X: Any,
-        y: Any,
+        y: Any = None,
         sample_weight: Any = None,
         task: Any = None,
         groups: Any = None,
         times: Any = None,
+        side: Any = None,
     ) -> AnyClassifier:
         """y has a class for each row, or 0 or 1 for each row and label. None and NaN mark missing answers.
 
         The splits that tune and calibrate keep each of `groups` whole, and hold out the latest `times`.
+        `side` has columns for constraints that are no inputs. With the classes' shares, y may be None.
         """
-        self._fit(X, class_answers(self._require_y(y)), sample_weight, task, groups, times)
+        self._fit(X, None if y is None else class_answers(y), sample_weight, task, groups, times, side)
         return self
 
     def predict(self, X: Any, task: Any = None) -> NDArray[Any]:
@@ -87,6 +89,11 @@ class ILSVMClassifier(ClassifierMixin, SupervisedEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_label = True
         return tags
+
+    def _no_answers(self, rows: int, options: _core.Options) -> Answers:
+        if len(_core.constraint_needs(options)[1]) < 2:
+            return super()._no_answers(rows, options)
+        return class_answers(np.full(rows, np.nan))
 
     def _adopt(self, model: _core.Model, answers: Answers | None) -> None:
         super()._adopt(model, answers)
@@ -116,12 +123,14 @@ class ILSVMRegressor(RegressorMixin, SupervisedEstimator):
         task: Any = None,
         groups: Any = None,
         times: Any = None,
+        side: Any = None,
     ) -> AnyRegressor:
         """y is a vector, or has a column for each target. NaN marks a missing answer.
 
         The splits that tune and calibrate keep each of `groups` whole, and hold out the latest `times`.
+        `side` has columns for constraints that are no inputs.
         """
-        self._fit(X, regression_answers(self._require_y(y)), sample_weight, task, groups, times)
+        self._fit(X, None if y is None else regression_answers(y), sample_weight, task, groups, times, side)
         return self
 
     def predict(self, X: Any, task: Any = None) -> NDArray[np.float64]:
@@ -159,7 +168,7 @@ class MultiTaskILSVMRegressor(ILSVMRegressor):
 class IndianBuffetFeatures(Estimator):
     """Latent features under an Indian buffet prior, learned without answers."""
 
-    def fit(self, X: Any, y: Any = None) -> "IndianBuffetFeatures":
-        """y is ignored."""
-        self._fit(X, None)
+    def fit(self, X: Any, y: Any = None, side: Any = None) -> "IndianBuffetFeatures":
+        """y is ignored. `side` has columns for constraints that are no inputs."""
+        self._fit(X, None, side=side)
         return self

@@ -24,10 +24,10 @@ def reads_literally(schema: Schema) -> bool:
 
 def column_names(X: Any) -> list[str] | None:
     """The names of a frame's columns, if they are all text."""
-    return _spelled_names(X) if all(isinstance(name, str) for name in getattr(X, "columns", [])) else None
+    return spelled_names(X) if all(isinstance(name, str) for name in getattr(X, "columns", [])) else None
 
 
-def _spelled_names(X: Any) -> list[str] | None:
+def spelled_names(X: Any) -> list[str] | None:
     """The names of a frame's columns as a file's header has them, if they are text or numbers."""
     if not hasattr(X, "columns") or not all(isinstance(name, str | Integral | float) for name in X.columns):
         return None
@@ -37,13 +37,18 @@ def _spelled_names(X: Any) -> list[str] | None:
     return names
 
 
+def is_declared(column: Any) -> bool:
+    """Whether its type says that it holds categories."""
+    return str(getattr(column, "dtype", "")).startswith(("category", "Categorical", "Enum"))
+
+
 def _column_types(X: Any) -> list[Any]:
     return list(X.dtypes) if hasattr(X, "columns") and hasattr(X, "dtypes") else []
 
 
 def read_training_rows(X: Any, threads: int | None) -> tuple[_core.Rows, Schema]:
     """The rows, and the part of a schema by which later rows are read alike."""
-    names = _spelled_names(X)
+    names = spelled_names(X)
     worded = {j for j, dtype in enumerate(_column_types(X)) if kind_of(dtype) in ("O", "b", "U", "M")}
     numbers = _numbers(X, worded)
     is_double = isinstance(numbers, np.ndarray) and numbers.dtype == np.float64
@@ -91,7 +96,7 @@ class RowReader:
         return _encode(X, numbers, self.schema["columns"], self.worded, self.schema)[0]
 
     def _named_columns(self, X: Any) -> Any:
-        if self.names is None or (given := _spelled_names(X)) is None or given == self.names:
+        if self.names is None or (given := spelled_names(X)) is None or given == self.names:
             return X
         places = {name: j for j, name in enumerate(given)}
         if not (absent := sorted(set(self.names).difference(places))):
@@ -180,8 +185,7 @@ def _encode(
     for j, column in enumerate(columns):
         cells = _take(X, j) if j in worded else None
         words = None if cells is None else cells_of(cells)
-        declared = cells is not None and str(cells.dtype).startswith(("category", "Categorical", "Enum"))
-        described.append((column["name"], column.get("origin", 0), words, declared))
+        described.append((column["name"], column.get("origin", 0), words, is_declared(cells)))
     rows, schema, warnings = _core.encode_frame(numbers, described, schema)
     warn(warnings)
     return rows, schema

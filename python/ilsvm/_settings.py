@@ -8,6 +8,7 @@ import numpy as np
 from joblib import cpu_count
 
 from . import _core
+from ._constraints import from_settings
 from ._names import name_of
 
 
@@ -21,9 +22,11 @@ def keys_of(estimator: Any) -> dict[str, str]:
     return {field.name: field.metadata["key"] for field in dataclasses.fields(estimator) if field.metadata}
 
 
-def to_options(estimator: Any, classes: Any = None) -> _core.Options:
+def to_options(estimator: Any, classes: Any = None, constraints: Any = None) -> _core.Options:
+    """`constraints` is the parameter as its key spells it, which depends on X."""
     keys = keys_of(estimator)
     named = {key: _config_value(key, getattr(estimator, name), classes) for name, key in keys.items()}
+    named["constraints"] = constraints
     if not isinstance(estimator.options, dict | None):
         raise TypeError(f"options must be a dict of config keys, not {estimator.options!r}")
     given = {key: value for key, value in named.items() if value is not None}
@@ -35,6 +38,8 @@ def to_parameters(kind: type, options: _core.Options) -> dict[str, Any]:
     defaults = _core.Options([]).values()
     changed = {key: value for key, value in options.values().items() if value != defaults[key]}
     named = {name: changed.pop(key) for name, key in keys_of(kind).items() if key in changed}
+    if "constraints" in named:
+        named["constraints"] = from_settings(named["constraints"])
     return {**named, "options": changed or None}
 
 

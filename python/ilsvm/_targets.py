@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from . import _core
 from ._inputs import Schema, column_names, reads_literally
 from ._messages import warn
-from ._names import cells_of, names_of, number_values
+from ._names import cells_of, names_of, number_values, values_of
 
 
 @dataclass
@@ -37,6 +37,37 @@ def class_answers(y: Any) -> Answers:
     check_classification_targets(classes.repeat(2))  # repeated, or it would warn that every row is a class
     schema = {"problem": "multiclass", "targets": _target_names(y), "classes": names_of(classes)}
     return Answers(np.where(places < 0, np.nan, places)[:, np.newaxis], schema, classes, flat=True)
+
+
+def with_shared_classes(answers: Answers, named: list[str], labels: dict[str, Any]) -> Answers:
+    """Adds the classes that only shares name. `labels` has the user's values, for those not from a file."""
+    if answers.labels is None or not answers.flat or len(named) < 2:
+        return answers
+    names, warnings = _core.added_classes(named, answers.schema["classes"])
+    known = answers.labels.tolist()
+    added = [labels[name] for name in names] if set(names) <= set(labels) else values_of(names).tolist()
+    if any(isinstance(label, str) for label in known) and not set(names) <= set(labels):
+        added = names
+    # Words are no classes beside numbers, and the fit will say so.
+    if not added or len({isinstance(label, str) for label in known + added}) > 1:
+        return answers
+    warn(warnings)
+    classes, places = number_values(np.array(known + added, dtype=object))
+    values = answers.values.copy()
+    values[~np.isnan(values)] = places[values[~np.isnan(values)].astype(np.intp)]
+    return Answers(values, {**answers.schema, "classes": names_of(classes)}, classes, flat=True)
+
+
+def later_answers(y: Any, rows: int, schema: Schema) -> NDArray[np.float64]:
+    """y in the model's numbering, with NaN for a class that it lacks."""
+    if y is None or schema["problem"] == "unsupervised":
+        return np.full((rows, len(schema["targets"])), np.nan)
+    if schema["problem"] != "multiclass":
+        return (regression_answers if schema["problem"] == "regression" else class_answers)(y).values
+    places = np.array(
+        _core.match_words(names_of(column_or_1d(y)), schema["classes"], reads_literally(schema))
+    )
+    return np.where(places < 0, np.nan, places)[:, np.newaxis]
 
 
 def regression_answers(y: Any) -> Answers:

@@ -15,7 +15,10 @@
 #include <vector>
 
 #include "ilsvm/config.hpp"
+#include "ilsvm/constraints.hpp"
+#include "ilsvm/error.hpp"
 #include "ilsvm/matrix.hpp"
+#include "io/formats/table/cells.hpp"
 
 // The extension ilsvm._core. python/ilsvm/_core.pyi gives its types.
 namespace ilsvm::python {
@@ -32,10 +35,15 @@ void bind_model(nb::module_& module);
 void bind_importances(nb::module_& module);
 void bind_experiment(nb::module_& module);
 void bind_finite(nb::module_& module);
+void bind_constraints(nb::module_& module);
+void bind_registries(nb::module_& module);
 
 /// Takes None, numbers, text, paths, NumPy values, and lists and dicts of these.
 Value from_python(nb::handle object);
 nb::object to_python(const Value& value);
+nb::dict to_python(const ConstraintValue& value);
+/// An empty word is a missing value.
+Cells to_cells(const std::vector<std::string>& words);
 /// Joins dicts of dotted keys or of sections. A key may be set only once.
 std::vector<Setting> to_settings(const std::vector<nb::dict>& trees);
 

@@ -14,12 +14,6 @@ using Words = std::vector<std::string>;  // an empty one is a missing value
 /// categorical.
 using FrameColumn = std::tuple<std::string, double, std::optional<Words>, bool>;
 
-Cells to_cells(const Words& words) {
-  Cells cells;
-  for (const std::string& word : words) cells.add(word);
-  return cells;
-}
-
 Table to_table(const Rows& numbers, const std::vector<FrameColumn>& columns) {
   Table table{.source = "X", .rows = numbers.rows()};
   for (const auto& [name, origin, words, declared] : columns) {
@@ -78,6 +72,12 @@ Dataset with_splits(Dataset data, const std::optional<Words>& groups, const std:
 }
 
 }  // namespace
+
+Cells to_cells(const Words& words) {
+  Cells cells;
+  for (const std::string& word : words) cells.add(word);
+  return cells;
+}
 
 void bind_frames(nb::module_& module) {
   module.def("encode_frame", encode_frame, "numbers"_a, "columns"_a, "schema"_a.none());

@@ -77,6 +77,13 @@ nb::dict fit_model(const Dataset& data, const Options& options) {
   result["termination"] = to_string(summary.termination);
   result["active_features"] = summary.active_features;
   result["warnings"] = warnings;
+  nb::dict constraints;
+  for (const auto& [train, dual] : summary.constraints) {
+    const nb::dict outcome = to_python(train);
+    outcome["dual"] = dual;
+    constraints[nb::cast(train.name)] = outcome;
+  }
+  result["constraints"] = constraints;
   return result;
 }
 

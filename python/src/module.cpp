@@ -44,5 +44,7 @@ NB_MODULE(_core, module) {
   bind_importances(module);
   bind_experiment(module);
   bind_finite(module);
+  bind_constraints(module);
+  bind_registries(module);
   survive_forks();
 }

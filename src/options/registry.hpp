@@ -58,7 +58,7 @@ class Registry {
     const std::scoped_lock lock(mutex_);
     if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
     throw InputError("unknown " + kind_ + " '" + name + "'; choose " + alternatives(keys_of(entries_)) +
-                     ", or register it in C++");
+                     ", or register one of that name");
   }
 
   static std::vector<std::string_view> keys_of(const auto& map) {

@@ -14,7 +14,7 @@
 namespace ilsvm {
 namespace {
 
-std::vector<std::int32_t> places_among(std::span<const std::string> names, std::span<const std::string> all) {
+std::vector<std::int32_t> class_places(std::span<const std::string> names, std::span<const std::string> all) {
   Cells cells;
   for (const std::string& name : names) cells.add(name);
   return match_cells(cells, NameIndex(all));
@@ -22,7 +22,7 @@ std::vector<std::int32_t> places_among(std::span<const std::string> names, std::
 
 /// A new name is a slip if it is close to a class that has no share.
 void refuse_misspelt_classes(std::span<const std::string> added, std::span<const std::string> labelled,
-                             std::span<const std::int32_t> places, const Field& target) {
+                             std::span<const std::int32_t> places, const std::string& target) {
   std::vector<std::string_view> without_share;
   for (std::int32_t k = 0; k < std::ssize(labelled); ++k) {
     if (std::ranges::count(places, k) == 0) without_share.emplace_back(labelled[k]);
@@ -31,7 +31,7 @@ void refuse_misspelt_classes(std::span<const std::string> added, std::span<const
     const std::string hint = as_number(name) ? "" : suggestion(name, without_share);
     if (hint.empty()) continue;
     throw InputError(fmt::format("a constraint gives a share to {}, which is no class of {}{}",
-                                 in_quotes(name), in_quotes(target.name), hint));
+                                 in_quotes(name), in_quotes(target), hint));
   }
 }
 
@@ -56,18 +56,25 @@ bool add_empty_target(Table& table, std::span<const std::string> named, ReadRepo
   return true;
 }
 
-std::vector<std::string> classes_of(const Table& table, const Field& target, ReadReport& report) {
-  std::vector<std::string> labelled = texts_of(distinct_values(table, target, report));
-  const std::vector<std::int32_t> places = places_among(table.known_classes, labelled);
+std::vector<std::string> classes_beyond(std::span<const std::string> labelled,
+                                        std::span<const std::string> known, const std::string& target,
+                                        ReadReport& report) {
+  const std::vector<std::int32_t> places = class_places(known, labelled);
   std::vector<std::string> added;
   for (std::size_t k = 0; k < places.size(); ++k) {
-    if (places[k] == NameIndex::kAbsent) added.push_back(table.known_classes[k]);
+    if (places[k] == NameIndex::kAbsent) added.push_back(known[k]);
   }
-  if (added.empty()) return labelled;
   refuse_misspelt_classes(added, labelled, places, target);
-  if (!labelled.empty())
+  if (!added.empty() && !labelled.empty())
     report.warnings.push_back("no training row has these classes, which only shares name: " +
                               name_list(added));
+  return added;
+}
+
+std::vector<std::string> classes_of(const Table& table, const Field& target, ReadReport& report) {
+  std::vector<std::string> labelled = texts_of(distinct_values(table, target, report));
+  std::vector<std::string> added = classes_beyond(labelled, table.known_classes, target.name, report);
+  if (added.empty()) return labelled;
 
   // In the order that they would have as labels.
   Table all{.source = table.source};
@@ -82,7 +89,7 @@ std::vector<std::string> classes_of(const Table& table, const Field& target, Rea
 void warn_of_classes_as_inputs(const Schema& schema, ReadReport& report) {
   for (const Column& column : schema.columns) {
     if (column.categories.size() != schema.classes.size() ||
-        std::ranges::count(places_among(column.categories, schema.classes), NameIndex::kAbsent) > 0)
+        std::ranges::count(class_places(column.categories, schema.classes), NameIndex::kAbsent) > 0)
       continue;
     report.warnings.push_back(
         fmt::format("the input {} holds the classes; if it is the target, name it in data.target",

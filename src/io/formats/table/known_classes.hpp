@@ -13,6 +13,11 @@ namespace ilsvm {
 /// Gives a training table without a target an empty one, called as `named` says. Returns whether it did.
 bool add_empty_target(Table& table, std::span<const std::string> named, ReadReport& report);
 
+/// Those of `known` that are none of `labelled`, with a warning. Throws InputError for a likely misspelling.
+std::vector<std::string> classes_beyond(std::span<const std::string> labelled,
+                                        std::span<const std::string> known, const std::string& target,
+                                        ReadReport& report);
+
 /// The classes of the target's labels, and those known besides.
 std::vector<std::string> classes_of(const Table& table, const Field& target, ReadReport& report);
 

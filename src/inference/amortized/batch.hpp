@@ -14,11 +14,13 @@ struct BatchRows {
   std::span<const Index> labelled;
   std::span<const Index> pseudo_labelled;
   std::span<const Index> model;
-  std::span<const Index> constrained = {};  ///< these follow the first two as margin rows, but get no noise
+  std::span<const Index> constrained = {};  ///< these follow the first two as margin rows
+  Index noisy_constrained = 0;              ///< the first so many of them get noise too
 
-  Index noisy_count() const { return std::ssize(labelled) + std::ssize(pseudo_labelled); }
-  Index margin_count() const { return noisy_count() + std::ssize(constrained); }
-  /// One of the noisy rows.
+  Index answered_count() const { return std::ssize(labelled) + std::ssize(pseudo_labelled); }
+  Index noisy_count() const { return answered_count() + noisy_constrained; }
+  Index margin_count() const { return answered_count() + std::ssize(constrained); }
+  /// One of the rows with an answer.
   Index margin_row(Index i) const {
     return i < std::ssize(labelled) ? labelled[i] : pseudo_labelled[i - std::ssize(labelled)];
   }
@@ -74,7 +76,7 @@ class Batch {
   }
   RowEntries entries(Index row) const { return source(row).first->raw().row(source(row).second); }
   void load_dense();
-  void mix_pseudo_labelled_rows(Index first, Random& random);
+  void mix_pseudo_labelled_rows(Range places, Random& random);
   void load_sparse();
   void keep_sparse(std::span<const Index> places);
 

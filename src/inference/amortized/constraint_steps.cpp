@@ -10,7 +10,7 @@ ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
     : knowledge_(knowledge),
       settings_(settings),
       duals_(knowledge.sides.size()),
-      cells_(knowledge.cell_count(), std::nan("")) {
+      cells_(knowledge.cell_count(), std::nan("")), recent_(std::ssize(duals_), 2) {
   const auto takes_part = [&](const Condition& one) {
     return !one.items.empty() && (settings.with_scores || !one.traits.scores);
   };
@@ -22,6 +22,7 @@ ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
                                             static_cast<Index>(knob("LEAST", 8)))));
     seen_.resize(seen_.size() + condition.groups());
   }
+  std::ranges::stable_partition(parts_, &Part::teaches);
 }
 
 ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Index batch) const {
@@ -38,6 +39,7 @@ ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Inde
   Index all = 0;
   for (const Index g : part.groups) all += std::min(std::ssize(condition.group(g)), part.items_of_group);
   part.groups_in_step = std::clamp<Index>((batch * groups + all / 2) / all, 1, groups);
+  part.teaches = !condition.traits.features && condition.pins_groups && (part.groups_in_step < groups || settings_.taught);
   part.first_seen = std::ssize(seen_);
   return part;
 }
@@ -62,6 +64,12 @@ std::span<const Index> ConstraintSteps::draw(Random& random) {
       rows_.push_back(part.items[i].partner);
   }
   return rows_;
+}
+
+Index ConstraintSteps::noisy_rows() const {
+  Index count = 0;
+  for (const Part& part : parts_) count += part.teaches && settings_.taught && !part.condition->traits.pairs ? std::ssize(part.items) : 0;
+  return count;
 }
 
 /// rho, in the units of F. Moving a group's mean costs the losses in proportion to its rows, so each of them
@@ -119,11 +127,15 @@ Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
       if (std::isnan(side.value(cells_))) continue;
       const Penalty penalty = knowledge_.penalty(j);
       const double residual = side.residual(cells_);
+      recent_(j, 0) += residual;
+      recent_(j, 1) += 1;
+      if (weight == 0) continue;
       const double rho = stiffness(part, side);
+      if (part.teaches) duals_[j] = 0;
       const bool is_first = condition.group_of(side.cell) == g;
       on_cells[(side.cell - condition.cells.begin) % weights.cols()] +=
           (is_first ? -side.sign : side.sign) * penalty.dual_step(duals_[j], residual, 1 / rho);
-      if (is_first) duals_[j] = penalty.dual_step(duals_[j], residual, 1 / (kDualRate * rho));
+      if (is_first) duals_[j] = penalty.dual_step(duals_[j], residual, 1 / (part.teaches ? rho : kDualRate * rho));
     }
     const auto own = std::span(part.items).subspan(part.starts[i], part.starts[i + 1] - part.starts[i]);
     on_cells *= scale * condition.factor(g) / total_weight(own);
@@ -146,9 +158,8 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
     const Reading reading(
         knowledge_, *part.condition, part.items,
         {scores.view().row_block(rows), traits.features ? features.row_block(rows) : features}, true);
-    static const double kCount = knob("COUNT", 0);
     static const double kT = knob("TEMP", kTemperature);
-    estimate(part, reading.values(kCount));
+    estimate(part, reading.values(part.teaches ? kT : 0));
     const Matrix<double> weights = forces(part, weight);
     first = rows.end;
     if (mat(weights).isZero(0)) continue;
@@ -168,11 +179,18 @@ double ConstraintSteps::cost() const {
   return sum;
 }
 
-double ConstraintSteps::debt() const {
-  double sum = cost();
-  for (Index j = 0; j < std::ssize(duals_); ++j) {
-    if (knowledge_.condition_of(j).hard()) sum += duals_[j] * knowledge_.sides[j].residual(cells_);
+double ConstraintSteps::take_debt() {
+  double sum = 0;
+  for (const Part& part : parts_) {
+    for (Index j = part.condition->sides.begin; j < part.condition->sides.end; ++j) {
+      if (recent_(j, 1) == 0 || part.teaches) continue;
+      const double residual = recent_(j, 0) / recent_(j, 1);
+      const Penalty penalty = knowledge_.penalty(j);
+      const double force = penalty.dual_step(duals_[j], residual, 1 / stiffness(part, knowledge_.sides[j]));
+      sum += force * residual - penalty.conjugate(force);
+    }
   }
+  mat(recent_).setZero();
   return sum / settings_.scale;
 }
 
@@ -181,6 +199,7 @@ State ConstraintSteps::state() const {
   state.put("duals", duals_);
   state.put("cells", cells_);
   state.put("seen", seen_);
+  state.put("recent", recent_);
   return state;
 }
 
@@ -188,6 +207,7 @@ void ConstraintSteps::restore(const State& state) {
   duals_ = state.double_vector("duals", std::ssize(duals_));
   cells_ = state.double_vector("cells", std::ssize(cells_));
   seen_ = state.double_vector("seen", std::ssize(seen_));
+  recent_ = state.doubles("recent", recent_.rows(), recent_.cols());
 }
 
 }  // namespace ilsvm

@@ -16,6 +16,7 @@ class ConstraintSteps {
     Index batch = 0;          ///< the rows for a step, among all constraints
     double scale = 1;         ///< F over the step's objective
     double rows = 1;          ///< over how many rows the step's objective is a mean
+    bool taught = false;  ///< see Knowledge::taught_rows()
     bool with_scores = true;  ///< if not, only the constraints on the features alone take part
   };
 
@@ -27,15 +28,19 @@ class ConstraintSteps {
 
   /// The rows of the next step.
   std::span<const Index> draw(Random& random);
-  /// From the outputs and features of those rows, steps the duals and writes the slopes, times `weight`.
+  /// How many of those, from the first, should get the noise that labelled rows get.
+  Index noisy_rows() const;
+  /// From the outputs and features of those rows, steps the duals and writes the slopes, times `weight`. At
+  /// 0 it only watches.
   void pull(ConstView outputs, ConstView features, float weight, View output_slopes, View feature_slopes);
 
   /// For each side, in the units of F.
   const std::vector<double>& duals() const { return duals_; }
-  /// Estimates from the recent steps: the soft constraints' costs, and by how much the step's objective would
-  /// rise if the constraints were met.
+  /// What the soft constraints cost, by the recent steps.
   double cost() const;
-  double debt() const;
+  /// By about how much the step's objective would rise if the constraints were met, in the mean over the steps
+  /// since the last call.
+  double take_debt();
 
   State state() const;
   void restore(const State& state);
@@ -47,6 +52,9 @@ class ConstraintSteps {
     std::vector<std::vector<Index>> sides;  ///< by group: those that have a cell of it
     Index items_of_group = 0;               ///< in a step, at most
     Index groups_in_step = 0;
+    /// Known counts for many groups serve as labels do. Forcing each count would only learn the groups by heart, so
+    /// the force is rho times the smoothed residual, and nothing builds up in the duals.
+    bool teaches = false;
     Index first_seen = 0;  ///< in seen_
     // This step's draw.
     std::vector<Index> drawn = {};
@@ -66,6 +74,7 @@ class ConstraintSteps {
   std::vector<Index> rows_;
   std::vector<double> duals_;
   std::vector<double> cells_;  ///< a running mean of each, or NaN
+  Matrix<double> recent_;  ///< for each side: the sum of its residuals since take_debt(), and their number
   std::vector<double> seen_;   ///< for each group of each part: the items behind that mean
 };
 

@@ -1,6 +1,7 @@
 #include "inference/amortized/early_stopping.hpp"
 
 #include "numeric/eigen.hpp"
+#include "numeric/knob.hpp"
 
 namespace ilsvm {
 namespace {
@@ -31,7 +32,7 @@ void EarlyStopping::average(Index step, const Network& network) {
   mean_ = std::move(now);
 }
 
-void EarlyStopping::observe(Index step, const Network& network) {
+void EarlyStopping::observe(Index step, const Network& network, const std::function<double()>& debt) {
   // Checks crowd at the start, where noisy targets have their best.
   const double progress = static_cast<double>(step + 1) / static_cast<double>(total_steps_);
   const Index check = std::ssize(losses_);
@@ -42,10 +43,12 @@ void EarlyStopping::observe(Index step, const Network& network) {
   if (!due) return;
   const double loss =
       loss_({std::make_shared<const SigmoidEncoder>(mean_->encoder), mean_->classifier}, check);
-  if (!best_ || loss < least_loss()) best_ = mean_;
-  losses_.push_back(loss);
+  const double total = std::max(loss + debts_.emplace_back(debt()), loss / 2);
+  if (knob("TRACE",0)>1) printf("check %ld %g %g\n", check, loss, total);
+  if (!best_ || total < least_loss()) best_ = mean_;
+  losses_.push_back(total);
   constexpr double kLeastFall = 0.06;
-  wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * losses_[check - 2];
+  wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * (losses_[check - 2] - debts_[check - 2]);
 }
 
 State EarlyStopping::state() const {
@@ -56,6 +59,7 @@ State EarlyStopping::state() const {
     state.put(name + ".classifier", (*snapshot)->classifier.state());
   }
   state.put("losses", losses_);
+  state.put("debts", debts_);
   state.put("averaged_steps", static_cast<double>(averaged_steps_));
   state.put("wants_more", wants_more_ ? 1.0 : 0.0);
   return state;
@@ -68,6 +72,7 @@ void EarlyStopping::restore(const State& state, Index inputs) {
                  Classifier::load(state.part(name + ".classifier"))};
   }
   losses_ = state.double_vector("losses");
+  debts_ = state.double_vector("debts", std::ssize(losses_));
   averaged_steps_ = state.count("averaged_steps");
   wants_more_ = state.count("wants_more") > 0;
 }

@@ -17,8 +17,9 @@ class EarlyStopping {
   /// A fit is over once its loss has stayed above the least by the share `tolerance`, unless that is 0.
   EarlyStopping(HeldOutLoss loss, Index total_steps, double tolerance);
 
-  /// Follows each step, which is numbered from 0.
-  void observe(Index step, const Network& network);
+  /// Follows each step, which is numbered from 0. A check adds `debt()` to its loss, or an early state would look
+  /// better for not yet having met the constraints.
+  void observe(Index step, const Network& network, const std::function<double()>& debt);
   /// Whether that step's check came early enough to train more features, and found the loss falling.
   bool wants_more() const { return wants_more_; }
   bool over() const;
@@ -40,6 +41,7 @@ class EarlyStopping {
   std::optional<Snapshot> mean_;
   std::optional<Snapshot> best_;
   std::vector<double> losses_;  ///< one for each check
+  std::vector<double> debts_;  ///< their part that is not on held-out rows
   bool wants_more_ = false;
 };
 

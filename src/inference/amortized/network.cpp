@@ -74,7 +74,7 @@ double Network::score_margin_rows(const Step& step) {
     ones_ = Matrix<float>(rows, 1, 1);
     score_slopes_ = Matrix<float>(rows, shape_.outputs);
   }
-  return sum_blocks(step.rows.noisy_count(), 64, [&](Range part) {
+  return sum_blocks(step.rows.answered_count(), 64, [&](Range part) {
     // The targets lie all over memory.
     for (Index i = part.begin; i < part.end; ++i) margin_->fetch(step.rows.margin_row(i));
     const Matrix<float> scores = scores_of(part);
@@ -93,7 +93,7 @@ double Network::score_margin_rows(const Step& step) {
 }
 
 void Network::pull_constrained_rows(const Step& step) {
-  const Range rows{step.rows.noisy_count(), step.rows.margin_count()};
+  const Range rows{step.rows.answered_count(), step.rows.margin_count()};
   Matrix<float> psi(rows.size() > 0 && step.constraints->reads_features() ? rows.size() : 0, features());
   feature_slopes_ = psi;
   if (rows.size() == 0) return;

@@ -64,13 +64,8 @@ Trainer::Trainer(const Training& training, const State* saved)
   model_batch_ =
       mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
-  if (training.held_out_loss) {
-    // An early state would otherwise look better for not yet having paid for the constraints.
-    const auto loss = [this](const Member& member, Index check) {
-      return training_.held_out_loss(member, check) + knob("DEBT", 1) * std::max(constraints_.debt(), 0.0);
-    };
-    stopping_.emplace(loss, total_steps(), *options.inference.tolerance);
-  }
+  if (training.held_out_loss)
+    stopping_.emplace(training.held_out_loss, total_steps(), *options.inference.tolerance);
   require_memory(features * (80.0 * static_cast<double>(basis_ ? basis_->knots->slots() : inputs.cols()) +
                              40 * features + 2e4),
                  "a fit with this model.truncation");
@@ -109,6 +104,7 @@ ConstraintSteps::Settings Trainer::constraint_settings() const {
   return {.batch = taught() ? batch : static_cast<Index>(static_cast<double>(batch) * knob("CB", 0.5)),
           .scale = rows * (informed_rows_ > 0 ? *options_.model.C : *options_.model.beta),
           .rows = rows,
+          .taught = taught(),
           .with_scores = informed_rows_ > 0};
 }
 
@@ -185,13 +181,13 @@ double Trainer::run_epoch(Index epoch) {
     };
     const BatchRows rows{
         share_of(order), share_of(pseudo_labels_.rows()), model_rows,
-        step < first_constrained ? std::span<const Index>() : constraints_.draw(constraint_random)};
-    const double step_loss =
-        network_.descend({rows, random.branch(), weights_for(std::ssize(rows.labelled)), &constraints_},
-                         model_, rates_at(step));
+        constraints_.draw(constraint_random), constraints_.noisy_rows()};
+    StepWeights weights = weights_for(std::ssize(rows.labelled));
+    if (step < first_constrained) weights.constraints = 0;
+    const double step_loss = network_.descend({rows, random.branch(), weights, &constraints_}, model_, rates_at(step));
     growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
-    if (stopping_) stopping_->observe(step, network_);
+    if (stopping_) stopping_->observe(step, network_, [&] { return knob("DEBT", 1) * constraints_.take_debt(); });
   }
   return loss;
 }

@@ -125,7 +125,7 @@ class Closing {
     if (!fresh) return place->second;
     const std::span<const Item> items = condition.group(condition.group_of(cell));
     Matrix<float> gradient =
-        freedom_.gradient(items, Reading(knowledge_, condition, items, {scores_}).cell_slopes(cell));
+        freedom_.gradient(items, Reading(knowledge_, condition, items, {scores_}).cell_slopes(cell, knob("CT", 0.5)));
     Matrix<float> solved = freedom_.solve(gradient);
     return place->second = {std::move(gradient), std::move(solved)};
   }

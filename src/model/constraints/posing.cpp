@@ -40,6 +40,7 @@ class Poser {
 
     const std::vector<Index> rows = chosen_rows(data_, options, strict_);
     options.input.empty() ? add_groups(options, rows, condition) : add_probes(options, rows, condition);
+    condition.pins_groups = options.equals && condition.traits.scores && !condition.everywhere() && condition.groups() > 1;
     condition.cells = {knowledge_.cell_count(),
                        knowledge_.cell_count() + condition.groups() * condition.width()};
     const std::vector<Side> sides =

@@ -29,24 +29,16 @@ Penalty Knowledge::penalty(Index side) const {
 }
 
 Index Knowledge::taught_rows() const {
-  std::vector<int> bounded(cell_count());  // from below, from above, or both
-  for (const Side& side : sides) {
-    if (side.other < 0) bounded[side.cell] |= side.is_equality ? 3 : side.sign > 0 ? 1 : 2;
-  }
+  std::vector<bool> pinned(cell_count());
+  for (const Side& side : sides) pinned[side.cell] = conditions[side.condition].pins_groups;
   std::vector<bool> taught(training_rows());
-  Index known = 0;
   for (const Condition& condition : conditions) {
-    if (!condition.traits.scores || condition.everywhere() || condition.groups() < 2) continue;
-    for (Index g = 0; g < condition.groups(); ++g) {
-      const auto own =
-          std::span(bounded).subspan(condition.cells.begin + g * condition.width(), condition.width());
-      const Index pinned = std::ranges::count(own, 3);
-      known += pinned;
-      for (const Item& item : condition.group(g).first(pinned > 0 ? condition.group(g).size() : 0))
-        taught[item.row] = !targets.labelled(item.row);
+    for (Index cell = condition.cells.begin; cell < condition.cells.end; ++cell) {
+      if (!pinned[cell]) continue;
+      for (const Item& item : condition.group(condition.group_of(cell))) taught[item.row] = !targets.labelled(item.row);
     }
   }
-  return known > std::ssize(targets.labelled_rows()) ? std::ranges::count(taught, true) : 0;
+  return std::ranges::count(pinned, true) > std::ssize(targets.labelled_rows()) ? std::ranges::count(taught, true) : 0;
 }
 
 std::vector<double> Knowledge::cells(const Outputs& outputs) const {

@@ -35,6 +35,7 @@ struct Condition {
   Index shown = 0;  ///< the first so many groups are at the user's own rows
   std::vector<std::string> group_names = {};
 
+  bool pins_groups = false;  ///< it says what the scores' statistic equals in each of several groups
   std::shared_ptr<const Loss> loss = nullptr;
   double C = 1;  ///< for each side
   Range cells = {};

@@ -153,7 +153,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     @property
     def _n_features_out(self) -> int:
         posterior = self.posterior_
-        is_linear = self.options_["model.type"] == "svm"
+        is_linear = self._fitted.options().get("model.type") == "svm"
         return int(posterior.weights.shape[1] if is_linear else len(posterior.usage))
 
     @classmethod

@@ -30,9 +30,9 @@ def _documented(kind: Class) -> Class:
 
 def _has_probabilities(classifier: "ILSVMClassifier") -> bool:
     """Before a fit, `auto` counts as true for the model and method whose fit would make it so."""
-    values = getattr(classifier, "options_", None) or to_options(classifier).values()
-    wanted = values["model.probabilities"]
-    amortized = values["model.type"] == "ilsvm" and values["inference.method"] != "mean-field"
+    options = classifier._model.options() if hasattr(classifier, "_model") else to_options(classifier)
+    wanted = options.get("model.probabilities")
+    amortized = options.get("model.type") == "ilsvm" and options.get("inference.method") != "mean-field"
     if classifier.probability or wanted is True or (wanted is not False and amortized):
         return True
     raise AttributeError("predict_proba needs a fit with probability=True")

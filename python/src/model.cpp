@@ -21,6 +21,11 @@ nb::dict option_values(Options options) {
   return values;
 }
 
+/// Quicker than all the values, among which constraints may have very many bounds.
+nb::object option_value(Options& options, const std::string& key) {
+  return to_python(find_key(option_keys(options), key).get());
+}
+
 nb::dict option_help() {
   Options options;
   nb::dict help;
@@ -152,6 +157,7 @@ void bind_model(nb::module_& module) {
       .def(nb::new_(&to_options), "trees"_a)
       .def_ro("threads", &Options::threads)
       .def("values", option_values)
+      .def("get", option_value, "key"_a)
       .def_static("help", option_help);
   nb::class_<Dataset>(module, "Dataset")
       .def(nb::new_(&to_dataset), "rows"_a, "schema"_a, "answers"_a, "weights"_a, "task"_a);

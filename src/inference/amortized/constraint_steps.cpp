@@ -10,7 +10,7 @@ ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
     : knowledge_(knowledge),
       settings_(settings),
       duals_(knowledge.sides.size()),
-      cells_(knowledge.cell_count(), std::nan("")), recent_(std::ssize(duals_), 2) {
+      cells_(knowledge.cell_count(), std::nan("")) {
   const auto takes_part = [&](const Condition& one) {
     return !one.items.empty() && (settings.with_scores || !one.traits.scores);
   };
@@ -44,8 +44,10 @@ ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Inde
   return part;
 }
 
-std::span<const Index> ConstraintSteps::draw(Random& random) {
+std::span<const Index> ConstraintSteps::draw(Index step, Random& random) {
+  constexpr Index kIdlePeriod = 4;
   rows_.clear();
+  if (!pulls_ && step % kIdlePeriod != 0) return rows_;
   for (Part& part : parts_) {
     part.drawn.clear();
     part.items.clear();
@@ -75,7 +77,7 @@ Index ConstraintSteps::noisy_rows() const {
 /// rho, in the units of F. Moving a group's mean costs the losses in proportion to its rows, so each of them
 /// gets the same pull. A sampled group is too noisy to outweigh the labelled rows.
 double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
-  static const double kPull = knob("PULL", 16);
+  static const double kPull = knob("PULL", 6);
   static const double kSlopePull = knob("SPULL", 16);
   const Condition& condition = *part.condition;
   const auto share_of = [&](Index cell) {
@@ -88,7 +90,7 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
                                         : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  return kPull * share * settings_.scale / (condition.unit * condition.unit);
+  return (part.teaches ? knob("TPULL", 16) : kPull) * share * settings_.scale / (condition.unit * condition.unit);
 }
 
 /// A group that was drawn whole is known exactly, and the others by their last few hundred items.
@@ -113,7 +115,7 @@ void ConstraintSteps::estimate(const Part& part, const Matrix<double>& values) {
 }
 
 Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
-  static const double kDualRate = knob("RATE", 0.05);
+  static const double kDualRate = knob("RATE", 0.02);
   const Condition& condition = *part.condition;
   const double scale = weight * static_cast<double>(part.groups.size()) /
                        static_cast<double>(part.groups_in_step) / settings_.scale;
@@ -127,9 +129,6 @@ Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
       if (std::isnan(side.value(cells_))) continue;
       const Penalty penalty = knowledge_.penalty(j);
       const double residual = side.residual(cells_);
-      recent_(j, 0) += residual;
-      recent_(j, 1) += 1;
-      if (weight == 0) continue;
       const double rho = stiffness(part, side);
       if (part.teaches) duals_[j] = 0;
       const bool is_first = condition.group_of(side.cell) == g;
@@ -151,6 +150,7 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
   mat(feature_slopes).setZero();
   const Matrix<double> scores = knowledge_.scores(outputs);
   Index first = 0;
+  pulls_ = !vec(duals_).isZero(0);
   for (const Part& part : parts_) {
     const Statistic::Traits& traits = part.condition->traits;
     const Index count = std::ssize(part.items);
@@ -163,6 +163,7 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
     const Matrix<double> weights = forces(part, weight);
     first = rows.end;
     if (mat(weights).isZero(0)) continue;
+    pulls_ = true;
     const ItemSlopes slopes = reading.slopes(weights, kT);
     if (traits.scores) mat(output_slopes).middleRows(rows.begin, count) = mat(slopes.outputs);
     if (traits.pairs) mat(output_slopes).middleRows(rows.begin + count, count) = mat(slopes.partner_outputs);
@@ -179,19 +180,16 @@ double ConstraintSteps::cost() const {
   return sum;
 }
 
-double ConstraintSteps::take_debt() {
-  double sum = 0;
+std::vector<double> ConstraintSteps::prices() const {
+  std::vector<double> all(duals_.size());
   for (const Part& part : parts_) {
-    for (Index j = part.condition->sides.begin; j < part.condition->sides.end; ++j) {
-      if (recent_(j, 1) == 0 || part.teaches) continue;
-      const double residual = recent_(j, 0) / recent_(j, 1);
-      const Penalty penalty = knowledge_.penalty(j);
-      const double force = penalty.dual_step(duals_[j], residual, 1 / stiffness(part, knowledge_.sides[j]));
-      sum += force * residual - penalty.conjugate(force);
+    for (Index j = part.condition->sides.begin; !part.teaches && j < part.condition->sides.end; ++j) {
+      const Side& side = knowledge_.sides[j];
+      if (!std::isnan(side.value(cells_)))
+        all[j] = knowledge_.penalty(j).dual_step(duals_[j], side.residual(cells_), 1 / stiffness(part, side)) / settings_.scale;
     }
   }
-  mat(recent_).setZero();
-  return sum / settings_.scale;
+  return all;
 }
 
 State ConstraintSteps::state() const {
@@ -199,7 +197,7 @@ State ConstraintSteps::state() const {
   state.put("duals", duals_);
   state.put("cells", cells_);
   state.put("seen", seen_);
-  state.put("recent", recent_);
+  state.put("pulls", pulls_ ? 1.0 : 0.0);
   return state;
 }
 
@@ -207,7 +205,7 @@ void ConstraintSteps::restore(const State& state) {
   duals_ = state.double_vector("duals", std::ssize(duals_));
   cells_ = state.double_vector("cells", std::ssize(cells_));
   seen_ = state.double_vector("seen", std::ssize(seen_));
-  recent_ = state.doubles("recent", recent_.rows(), recent_.cols());
+  pulls_ = state.count("pulls") > 0;
 }
 
 }  // namespace ilsvm

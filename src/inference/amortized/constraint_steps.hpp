@@ -26,21 +26,19 @@ class ConstraintSteps {
   bool reads_features() const { return knowledge_.reads_features(); }
   const Knowledge& knowledge() const { return knowledge_; }
 
-  /// The rows of the next step.
-  std::span<const Index> draw(Random& random);
+  /// The rows of this step. While no constraint pulls, most steps have none.
+  std::span<const Index> draw(Index step, Random& random);
   /// How many of those, from the first, should get the noise that labelled rows get.
   Index noisy_rows() const;
-  /// From the outputs and features of those rows, steps the duals and writes the slopes, times `weight`. At
-  /// 0 it only watches.
+  /// From the outputs and features of those rows, steps the duals and writes the slopes, times `weight`.
   void pull(ConstView outputs, ConstView features, float weight, View output_slopes, View feature_slopes);
 
   /// For each side, in the units of F.
   const std::vector<double>& duals() const { return duals_; }
   /// What the soft constraints cost, by the recent steps.
   double cost() const;
-  /// By about how much the step's objective would rise if the constraints were met, in the mean over the steps
-  /// since the last call.
-  double take_debt();
+  /// For each side: the slope of the step's objective in its residual.
+  std::vector<double> prices() const;
 
   State state() const;
   void restore(const State& state);
@@ -72,9 +70,9 @@ class ConstraintSteps {
   Settings settings_;
   std::vector<Part> parts_;
   std::vector<Index> rows_;
+  bool pulls_ = true;
   std::vector<double> duals_;
   std::vector<double> cells_;  ///< a running mean of each, or NaN
-  Matrix<double> recent_;  ///< for each side: the sum of its residuals since take_debt(), and their number
   std::vector<double> seen_;   ///< for each group of each part: the items behind that mean
 };
 

@@ -1,7 +1,6 @@
 #include "inference/amortized/early_stopping.hpp"
 
 #include "numeric/eigen.hpp"
-#include "numeric/knob.hpp"
 
 namespace ilsvm {
 namespace {
@@ -12,8 +11,32 @@ constexpr double kMemory = 0.15;
 
 }  // namespace
 
-EarlyStopping::EarlyStopping(HeldOutLoss loss, Index total_steps, double tolerance)
-    : loss_(std::move(loss)), total_steps_(total_steps), tolerance_(tolerance) {}
+EarlyStopping::EarlyStopping(const Training& training, const ConstraintSteps& constraints, Index total_steps)
+    : loss_(training.held_out_loss), constraints_(constraints), total_steps_(total_steps), tolerance_(*training.options.inference.tolerance) {
+  const Knowledge thinned = training.knowledge.thinned(1000);
+  const std::vector<Index> rows = thinned.used_rows();
+  sample_ = thinned.select(rows);
+  sample_inputs_ = training.inputs.select(rows);
+}
+
+std::vector<double> EarlyStopping::residuals(const Member& member) const {
+  std::vector<double> all(sample_.sides.size());
+  if (sample_inputs_.rows() == 0) return all;
+  const Matrix<double> scores = sample_.scores(member.scores(sample_inputs_, sample_.targets.task));
+  const Matrix<float> psi = sample_.reads_features() ? member.feature_map->apply_all(sample_inputs_) : Matrix<float>();
+  const std::vector<double> cells = sample_.cells({scores, psi});
+  std::ranges::transform(sample_.sides, all.begin(), [&](const Side& side) { return side.residual(cells); });
+  return all;
+}
+
+std::vector<double> EarlyStopping::lagrangians() const {
+  const std::vector<double> prices = constraints_.prices();
+  const MatrixView<const double> residuals{residuals_.data(), std::ssize(losses_), std::ssize(prices), std::ssize(prices)};
+  if (residuals_.empty()) return losses_;
+  // From the latest check's residuals, so that the sample's error cancels.
+  const Eigen::RowVectorXd terms = vec(prices) * mat(residuals).transpose();
+  return to_vector<double>(vec(losses_).array() + terms.array() - terms[terms.size() - 1]);
+}
 
 void EarlyStopping::average(Index step, const Network& network) {
   const auto steps = static_cast<double>(step + 1);
@@ -32,7 +55,7 @@ void EarlyStopping::average(Index step, const Network& network) {
   mean_ = std::move(now);
 }
 
-void EarlyStopping::observe(Index step, const Network& network, const std::function<double()>& debt) {
+void EarlyStopping::observe(Index step, const Network& network) {
   // Checks crowd at the start, where noisy targets have their best.
   const double progress = static_cast<double>(step + 1) / static_cast<double>(total_steps_);
   const Index check = std::ssize(losses_);
@@ -41,14 +64,13 @@ void EarlyStopping::observe(Index step, const Network& network, const std::funct
   if (due || step + 1 - averaged_steps_ >= std::max<Index>(4, step / 24)) average(step, network);
   wants_more_ = false;
   if (!due) return;
-  const double loss =
-      loss_({std::make_shared<const SigmoidEncoder>(mean_->encoder), mean_->classifier}, check);
-  const double total = std::max(loss + debts_.emplace_back(debt()), loss / 2);
-  if (knob("TRACE",0)>1) printf("check %ld %g %g\n", check, loss, total);
-  if (!best_ || total < least_loss()) best_ = mean_;
-  losses_.push_back(total);
+  const Member member{std::make_shared<const SigmoidEncoder>(mean_->encoder), mean_->classifier};
+  const double loss = losses_.emplace_back(loss_(member, check));
+  std::ranges::copy(residuals(member), std::back_inserter(residuals_));
+  if (const std::vector<double> all = lagrangians(); !best_ || all.back() < all[best_check_])
+    std::tie(best_, best_check_) = std::pair(mean_, check);
   constexpr double kLeastFall = 0.06;
-  wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * (losses_[check - 2] - debts_[check - 2]);
+  wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * losses_[check - 2];
 }
 
 State EarlyStopping::state() const {
@@ -59,7 +81,8 @@ State EarlyStopping::state() const {
     state.put(name + ".classifier", (*snapshot)->classifier.state());
   }
   state.put("losses", losses_);
-  state.put("debts", debts_);
+  state.put("residuals", residuals_);
+  state.put("best_check", static_cast<double>(best_check_));
   state.put("averaged_steps", static_cast<double>(averaged_steps_));
   state.put("wants_more", wants_more_ ? 1.0 : 0.0);
   return state;
@@ -72,15 +95,17 @@ void EarlyStopping::restore(const State& state, Index inputs) {
                  Classifier::load(state.part(name + ".classifier"))};
   }
   losses_ = state.double_vector("losses");
-  debts_ = state.double_vector("debts", std::ssize(losses_));
+  residuals_ = state.double_vector("residuals", std::ssize(losses_) * std::ssize(sample_.sides));
+  best_check_ = std::min(state.count("best_check"), std::max<Index>(std::ssize(losses_) - 1, 0));
   averaged_steps_ = state.count("averaged_steps");
   wants_more_ = state.count("wants_more") > 0;
 }
 
 bool EarlyStopping::over() const {
   constexpr Index kPatience = 3;
-  return tolerance_ > 0 && std::ssize(losses_) > kPatience &&
-         std::ranges::min(std::span(losses_).last(kPatience)) > (1 + tolerance_) * least_loss();
+  const std::vector<double> all = lagrangians();
+  return tolerance_ > 0 && std::ssize(all) > kPatience &&
+         std::ranges::min(std::span(all).last(kPatience)) > (1 + tolerance_) * all[best_check_];
 }
 
 }  // namespace ilsvm

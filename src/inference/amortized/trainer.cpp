@@ -65,7 +65,7 @@ Trainer::Trainer(const Training& training, const State* saved)
       mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
   if (training.held_out_loss)
-    stopping_.emplace(training.held_out_loss, total_steps(), *options.inference.tolerance);
+    stopping_.emplace(training, constraints_, total_steps());
   require_memory(features * (80.0 * static_cast<double>(basis_ ? basis_->knots->slots() : inputs.cols()) +
                              40 * features + 2e4),
                  "a fit with this model.truncation");
@@ -179,15 +179,15 @@ double Trainer::run_epoch(Index epoch) {
       const Index first = i * std::ssize(rows) / steps_in_epoch_;
       return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
     };
+    const auto constrained = step < first_constrained ? std::span<const Index>() : constraints_.draw(step, constraint_random);
     const BatchRows rows{
         share_of(order), share_of(pseudo_labels_.rows()), model_rows,
-        constraints_.draw(constraint_random), constraints_.noisy_rows()};
-    StepWeights weights = weights_for(std::ssize(rows.labelled));
-    if (step < first_constrained) weights.constraints = 0;
+        constrained, constrained.empty() ? 0 : constraints_.noisy_rows()};
+    const StepWeights weights = weights_for(std::ssize(rows.labelled));
     const double step_loss = network_.descend({rows, random.branch(), weights, &constraints_}, model_, rates_at(step));
     growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
-    if (stopping_) stopping_->observe(step, network_, [&] { return knob("DEBT", 1) * constraints_.take_debt(); });
+    if (stopping_) stopping_->observe(step, network_);
   }
   return loss;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <set>
 
 #include "data/names.hpp"
@@ -100,6 +101,24 @@ Knowledge Knowledge::select(std::span<const Index> rows) const {
         if (place[row] >= 0 && (partner < 0 || place[partner] >= 0))
           own.items.push_back({place[row], partner < 0 ? -1 : place[partner], weight});
       }
+      own.starts[g + 1] = std::ssize(own.items);
+    }
+  }
+  return part;
+}
+
+Knowledge Knowledge::thinned(Index most) const {
+  if (empty()) return {};
+  std::vector<Index> rows(training_rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  Knowledge part{conditions, sides, {}, targets.select(rows), units};
+  for (std::size_t c = 0; c < conditions.size(); ++c) {
+    Condition& own = part.conditions[c];
+    own.items.clear();
+    for (Index g = 0; g < own.groups(); ++g) {
+      const std::span<const Item> all = conditions[c].group(g);
+      const Index count = own.everywhere() ? 0 : std::min(std::ssize(all), block_count(most, own.groups()));
+      for (Index i = 0; i < count; ++i) own.items.push_back(all[i * std::ssize(all) / count]);
       own.starts[g + 1] = std::ssize(own.items);
     }
   }

@@ -114,6 +114,8 @@ struct Knowledge {
   std::vector<Index> used_rows() const;
   /// For a fit to some of the training rows. The sides stay as they are.
   Knowledge select(std::span<const Index> rows) const;
+  /// With about `most` evenly spaced items in each condition, and without the slopes' items or probes.
+  Knowledge thinned(Index most) const;
   /// For a fit whose objective is `factor` times as large.
   Knowledge scaled(double factor) const;
 };

@@ -3,7 +3,7 @@ add_library(ilsvm_public INTERFACE)
 target_include_directories(ilsvm_public INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ilsvm_public INTERFACE $<LINK_ONLY:ilsvm_core>)
 
-foreach(part loss prior likelihood)
+foreach(part loss prior likelihood statistic)
   add_executable(custom_${part} ${CMAKE_CURRENT_LIST_DIR}/custom_${part}.cpp)
   target_link_libraries(custom_${part} PRIVATE ilsvm_public)
   add_test(NAME example_custom_${part} COMMAND custom_${part})

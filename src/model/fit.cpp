@@ -13,7 +13,6 @@
 #include "model/parts.hpp"
 #include "model/unread_keys.hpp"
 #include "numeric/eigen.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 
@@ -52,7 +51,7 @@ void tune_decisions(const Targets& targets, const ModelOptions& options, Mixture
   if (options.thresholds != Thresholds::zero) shift(tune_offsets(targets, scores, *options.thresholds));
   // Splits by time score other members than these, on late rows whose classes may have other shares. Rare
   // labels would lose F1.
-  if (knob("LIKELY",1)>0 && options.probabilities == true && answers_likeliest(options) && targets.time.empty() &&
+  if (options.probabilities == true && answers_likeliest(options) && targets.time.empty() &&
       targets.problem == Problem::multiclass)
     shift(likeliest_offsets(targets, scores));
 }

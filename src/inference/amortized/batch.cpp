@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "numeric/kernels.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/product.hpp"
 #include "numeric/vectorized.hpp"
 
@@ -71,11 +70,11 @@ void Batch::load(const BatchRows& rows, Random random) {
   if (basis_ != nullptr) return;
   if (sparse()) return load_sparse();
   load_dense();
-  mix_pseudo_labelled_rows({std::ssize(rows.labelled), knob("MIX",0) > 0 ? rows.noisy_count() : rows.answered_count()}, random);
+  mix_pseudo_labelled_rows({std::ssize(rows.labelled), rows.answered_count()}, random);
 }
 
 void Batch::mix_pseudo_labelled_rows(Range places, Random& random) {
-  const float kShare = knob("MIX",0.35);
+  const float kShare = 0.35F;
   std::vector<float> other(places.size() > 0 ? dense_.cols() : 0);
   for (Index i = places.begin; i < places.end; ++i) {
     inputs_->read(random.below(inputs_->rows()), other);

@@ -1,10 +1,30 @@
 #include "inference/amortized/constraint_steps.hpp"
 
 #include "numeric/eigen.hpp"
-#include "numeric/knob.hpp"
 #include "regbayes/constraints/reading.hpp"
 
 namespace ilsvm {
+namespace {
+
+/// rho for a group that has all the rows, beside a squared loss's curvature of 2.
+constexpr double kPull = 6;
+constexpr double kTeachingPull = 16;
+/// Faster duals pass more of the batches' noise on to the features.
+constexpr double kDualRate = 0.02;
+
+/// Rows far from a boundary add little to a count's gradient, and without any they can skip the way back.
+void drop_faint_rows(std::span<const Index> starts, Matrix<float>& slopes) {
+  constexpr float kFaint = 0.2F;
+  const Eigen::ArrayXf sizes = mat(slopes).cwiseAbs().rowwise().sum();
+  for (std::size_t g = 0; g + 1 < starts.size(); ++g) {
+    const float least = kFaint * sizes.segment(starts[g], starts[g + 1] - starts[g]).maxCoeff();
+    for (Index i = starts[g]; i < starts[g + 1]; ++i) {
+      if (sizes[i] < least) vec(slopes.row(i)).setZero();
+    }
+  }
+}
+
+}  // namespace
 
 ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
     : knowledge_(knowledge),
@@ -19,20 +39,24 @@ ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
     if (!takes_part(condition)) continue;
     parts_.push_back(
         part_for(condition, std::max<Index>(settings.batch / count / (condition.traits.pairs ? 2 : 1),
-                                            static_cast<Index>(knob("LEAST", 8)))));
+                                            4)));
     seen_.resize(seen_.size() + condition.groups());
   }
   std::ranges::stable_partition(parts_, &Part::teaches);
 }
 
 ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Index batch) const {
-  Part part{&condition, Random(0, "constraint groups").permutation(condition.groups()),
+  Random random(settings_.seed, "constraint order");
+  Part part{&condition, random.permutation(condition.groups()),
             std::vector<std::vector<Index>>(condition.groups())};
   std::erase_if(part.groups, [&](Index g) { return condition.group(g).empty(); });
   for (Index j = condition.sides.begin; j < condition.sides.end; ++j) {
     const Side& side = knowledge_.sides[j];
     part.sides[condition.group_of(side.cell)].push_back(j);
     if (side.other >= 0) part.sides[condition.group_of(side.other)].push_back(j);
+  }
+  for (Index g = 0; g < condition.groups(); ++g) {
+    for (const Index i : random.permutation(std::ssize(condition.group(g)))) part.shuffled.push_back(condition.group(g)[i]);
   }
   const Index groups = std::ssize(part.groups);
   part.items_of_group = std::max<Index>(batch / std::min<Index>(groups, 3), 1);
@@ -54,11 +78,10 @@ std::span<const Index> ConstraintSteps::draw(Index step, Random& random) {
     part.starts.assign(1, 0);
     const Index groups = std::ssize(part.groups);
     for (Index i = 0, first = random.below(groups); i < part.groups_in_step; ++i) {
-      const std::span<const Item> all =
-          part.condition->group(part.drawn.emplace_back(part.groups[(first + i) % groups]));
-      const bool whole = std::ssize(all) <= part.items_of_group;
-      for (Index k = 0; k < std::min(std::ssize(all), part.items_of_group); ++k)
-        part.items.push_back(all[whole ? k : random.below(std::ssize(all))]);
+      const Index g = part.drawn.emplace_back(part.groups[(first + i) % groups]);
+      const Index size = std::ssize(part.condition->group(g));
+      for (Index k = 0, start = random.below(size); k < std::min(size, part.items_of_group); ++k)
+        part.items.push_back(part.shuffled[part.condition->starts[g] + (start + k < size ? start + k : start + k - size)]);
       part.starts.push_back(std::ssize(part.items));
     }
     for (const Item& item : part.items) rows_.push_back(item.row);
@@ -77,8 +100,6 @@ Index ConstraintSteps::noisy_rows() const {
 /// rho, in the units of F. Moving a group's mean costs the losses in proportion to its rows, so each of them
 /// gets the same pull. A sampled group is too noisy to outweigh the labelled rows.
 double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
-  static const double kPull = knob("PULL", 6);
-  static const double kSlopePull = knob("SPULL", 16);
   const Condition& condition = *part.condition;
   const auto share_of = [&](Index cell) {
     const Index size = std::ssize(condition.group(condition.group_of(cell)));
@@ -86,16 +107,15 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
     return size <= part.items_of_group ? share
                                        : std::min(share, 1.0 / static_cast<double>(part.groups.size()));
   };
-  double share = condition.everywhere() ? kSlopePull / kPull / static_cast<double>(condition.groups())
+  double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups())
                                         : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  return (part.teaches ? knob("TPULL", 16) : kPull) * share * settings_.scale / (condition.unit * condition.unit);
+  return (part.teaches ? kTeachingPull : kPull) * share * settings_.scale / (condition.unit * condition.unit);
 }
 
 /// A group that was drawn whole is known exactly, and the others by their last few hundred items.
 void ConstraintSteps::estimate(const Part& part, const Matrix<double>& values) {
-  static const double kMemory = knob("MEM", 512);
   const Condition& condition = *part.condition;
   std::vector<double> means(values.cols());
   for (std::size_t i = 0; i < part.drawn.size(); ++i) {
@@ -107,7 +127,7 @@ void ConstraintSteps::estimate(const Part& part, const Matrix<double>& values) {
     double& seen = seen_[part.first_seen + g];
     seen = std::ssize(condition.group(g)) == own.size()
                ? drawn
-               : std::min(seen + drawn, std::min(kMemory, 24 * drawn) + drawn);
+               : std::min(seen + drawn, std::min(512.0, 24 * drawn) + drawn);
     auto cells = vec(cells_).segment(condition.cells.begin + g * values.cols(), values.cols());
     if (seen == drawn) cells = vec(means);
     cells += drawn / seen * (vec(means) - cells);
@@ -115,7 +135,6 @@ void ConstraintSteps::estimate(const Part& part, const Matrix<double>& values) {
 }
 
 Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
-  static const double kDualRate = knob("RATE", 0.02);
   const Condition& condition = *part.condition;
   const double scale = weight * static_cast<double>(part.groups.size()) /
                        static_cast<double>(part.groups_in_step) / settings_.scale;
@@ -127,8 +146,9 @@ Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
     for (const Index j : part.sides[g]) {
       const Side& side = knowledge_.sides[j];
       if (std::isnan(side.value(cells_))) continue;
-      const Penalty penalty = knowledge_.penalty(j);
       const double residual = side.residual(cells_);
+      if (duals_[j] == 0 && condition.hard() && side.miss(residual) == 0) continue;
+      const Penalty penalty = knowledge_.penalty(j);
       const double rho = stiffness(part, side);
       if (part.teaches) duals_[j] = 0;
       const bool is_first = condition.group_of(side.cell) == g;
@@ -158,13 +178,13 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
     const Reading reading(
         knowledge_, *part.condition, part.items,
         {scores.view().row_block(rows), traits.features ? features.row_block(rows) : features}, true);
-    static const double kT = knob("TEMP", kTemperature);
-    estimate(part, reading.values(part.teaches ? kT : 0));
+    estimate(part, reading.values(part.teaches ? kTemperature : 0));
     const Matrix<double> weights = forces(part, weight);
     first = rows.end;
     if (mat(weights).isZero(0)) continue;
     pulls_ = true;
-    const ItemSlopes slopes = reading.slopes(weights, kT);
+    ItemSlopes slopes = reading.slopes(weights, kTemperature);
+    if (traits.counts && !traits.pairs && !part.teaches) drop_faint_rows(part.starts, slopes.outputs);
     if (traits.scores) mat(output_slopes).middleRows(rows.begin, count) = mat(slopes.outputs);
     if (traits.pairs) mat(output_slopes).middleRows(rows.begin + count, count) = mat(slopes.partner_outputs);
     if (traits.features) mat(feature_slopes).middleRows(rows.begin, count) = mat(slopes.features);
@@ -173,9 +193,11 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
 
 double ConstraintSteps::cost() const {
   double sum = 0;
-  for (Index j = 0; j < std::ssize(duals_); ++j) {
-    const Side& side = knowledge_.sides[j];
-    if (!std::isnan(side.value(cells_))) sum += knowledge_.penalty(j).cost(side.residual(cells_));
+  for (const Part& part : parts_) {
+    for (Index j = part.condition->sides.begin; !part.condition->hard() && j < part.condition->sides.end; ++j) {
+      const Side& side = knowledge_.sides[j];
+      if (!std::isnan(side.value(cells_))) sum += knowledge_.penalty(j).cost(side.residual(cells_));
+    }
   }
   return sum;
 }
@@ -183,7 +205,8 @@ double ConstraintSteps::cost() const {
 std::vector<double> ConstraintSteps::prices() const {
   std::vector<double> all(duals_.size());
   for (const Part& part : parts_) {
-    for (Index j = part.condition->sides.begin; !part.teaches && j < part.condition->sides.end; ++j) {
+    if (part.teaches || part.condition->everywhere()) continue;
+    for (Index j = part.condition->sides.begin; j < part.condition->sides.end; ++j) {
       const Side& side = knowledge_.sides[j];
       if (!std::isnan(side.value(cells_)))
         all[j] = knowledge_.penalty(j).dual_step(duals_[j], side.residual(cells_), 1 / stiffness(part, side)) / settings_.scale;

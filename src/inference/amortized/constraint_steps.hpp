@@ -17,6 +17,7 @@ class ConstraintSteps {
     double scale = 1;         ///< F over the step's objective
     double rows = 1;          ///< over how many rows the step's objective is a mean
     bool taught = false;  ///< see Knowledge::taught_rows()
+    Index seed = 0;
     bool with_scores = true;  ///< if not, only the constraints on the features alone take part
   };
 
@@ -37,7 +38,7 @@ class ConstraintSteps {
   const std::vector<double>& duals() const { return duals_; }
   /// What the soft constraints cost, by the recent steps.
   double cost() const;
-  /// For each side: the slope of the step's objective in its residual.
+  /// For each side: the slope of the step's objective in its residual, or 0 where steps see too little of it.
   std::vector<double> prices() const;
 
   State state() const;
@@ -53,6 +54,7 @@ class ConstraintSteps {
     /// Known counts for many groups serve as labels do. Forcing each count would only learn the groups by heart, so
     /// the force is rho times the smoothed residual, and nothing builds up in the duals.
     bool teaches = false;
+    std::vector<Item> shuffled = {};  ///< the condition's items, in random order within each group
     Index first_seen = 0;  ///< in seen_
     // This step's draw.
     std::vector<Index> drawn = {};

@@ -67,8 +67,10 @@ void EarlyStopping::observe(Index step, const Network& network) {
   const Member member{std::make_shared<const SigmoidEncoder>(mean_->encoder), mean_->classifier};
   const double loss = losses_.emplace_back(loss_(member, check));
   std::ranges::copy(residuals(member), std::back_inserter(residuals_));
-  if (const std::vector<double> all = lagrangians(); !best_ || all.back() < all[best_check_])
-    std::tie(best_, best_check_) = std::pair(mean_, check);
+  const std::vector<double> all = lagrangians();
+  if (!best_ || all.back() < all[best_check_]) std::tie(best_, best_check_) = std::pair(mean_, check);
+  constexpr Index kPatience = 3;
+  over_ = tolerance_ > 0 && check >= kPatience && std::ranges::min(std::span(all).last(kPatience)) > (1 + tolerance_) * all[best_check_];
   constexpr double kLeastFall = 0.06;
   wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * losses_[check - 2];
 }
@@ -84,6 +86,7 @@ State EarlyStopping::state() const {
   state.put("residuals", residuals_);
   state.put("best_check", static_cast<double>(best_check_));
   state.put("averaged_steps", static_cast<double>(averaged_steps_));
+  state.put("over", over_ ? 1.0 : 0.0);
   state.put("wants_more", wants_more_ ? 1.0 : 0.0);
   return state;
 }
@@ -98,14 +101,8 @@ void EarlyStopping::restore(const State& state, Index inputs) {
   residuals_ = state.double_vector("residuals", std::ssize(losses_) * std::ssize(sample_.sides));
   best_check_ = std::min(state.count("best_check"), std::max<Index>(std::ssize(losses_) - 1, 0));
   averaged_steps_ = state.count("averaged_steps");
+  over_ = state.count("over") > 0;
   wants_more_ = state.count("wants_more") > 0;
-}
-
-bool EarlyStopping::over() const {
-  constexpr Index kPatience = 3;
-  const std::vector<double> all = lagrangians();
-  return tolerance_ > 0 && std::ssize(all) > kPatience &&
-         std::ranges::min(std::span(all).last(kPatience)) > (1 + tolerance_) * all[best_check_];
 }
 
 }  // namespace ilsvm

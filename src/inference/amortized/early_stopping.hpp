@@ -22,7 +22,7 @@ class EarlyStopping {
   void observe(Index step, const Network& network);
   /// Whether that step's check came early enough to train more features, and found the loss falling.
   bool wants_more() const { return wants_more_; }
-  bool over() const;
+  bool over() const { return over_; }
 
   /// Empty before the first check.
   const std::optional<Snapshot>& best() const { return best_; }
@@ -50,6 +50,7 @@ class EarlyStopping {
   std::vector<double> residuals_;  ///< for each check, of every side
   Index best_check_ = 0;
   bool wants_more_ = false;
+  bool over_ = false;
 };
 
 }  // namespace ilsvm

@@ -6,7 +6,6 @@
 
 #include "inference/amortized/table/settings.hpp"
 #include "inference/amortized/trainer.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/parallel.hpp"
 #include "options/automatic.hpp"
 #include "options/model_type.hpp"
@@ -250,13 +249,10 @@ Options taught_settings(const Training& training) {
   const Index rows = training.informed_rows();
   const auto size = static_cast<double>(rows);
   Options settings = regime_settings(training, rows, kMild);
-  const auto batch =
-      static_cast<Index>(knob("TB", static_cast<double>(power_of_two_near(4 * std::sqrt(size), 64, 1024))));
-  const double steps = knob("TS", std::clamp(16 * std::sqrt(size), 400.0, 4000.0));
-  settings.model.beta =
-      *settings.model.C * knob("TW", kMild.model_weight) / static_cast<double>(training.inputs.cols() + 100);
-  settings.model.initial_truncation =
-      std::min(2 * *settings.model.initial_truncation, static_cast<Index>(knob("TK", 256)));
+  const Index batch = power_of_two_near(4 * std::sqrt(size), 64, 1024);
+  const double steps = std::clamp(16 * std::sqrt(size), 400.0, 4000.0);
+  settings.model.beta = *settings.model.C * kMild.model_weight / static_cast<double>(training.inputs.cols() + 100);
+  settings.model.initial_truncation = std::min<Index>(2 * *settings.model.initial_truncation, 256);
   settings.model.prune = true;
   settings.inference = {.iterations = std::lround(std::max(steps * static_cast<double>(batch) / size, 2.0)),
                         .tolerance = 0};

@@ -6,7 +6,6 @@
 #include "inference/constraints/closing.hpp"
 #include "inference/constraints/feature_bound.hpp"
 #include "inference/learner.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/memory.hpp"
 #include "numeric/parallel.hpp"
 #include "options/model_type.hpp"
@@ -101,10 +100,11 @@ Algorithm::Status Trainer::step(Index epoch) {
 ConstraintSteps::Settings Trainer::constraint_settings() const {
   const Index batch = *options_.amortized.batch;
   const auto rows = static_cast<double>(informed_rows_ > 0 ? informed_rows_ : training_.inputs.rows());
-  return {.batch = taught() ? batch : static_cast<Index>(static_cast<double>(batch) * knob("CB", 0.5)),
+  return {.batch = taught() ? batch : batch / 2,
           .scale = rows * (informed_rows_ > 0 ? *options_.model.C : *options_.model.beta),
           .rows = rows,
           .taught = taught(),
+          .seed = options_.seed,
           .with_scores = informed_rows_ > 0};
 }
 
@@ -166,7 +166,7 @@ double Trainer::run_epoch(Index epoch) {
   Random constraint_random(options_.seed, "constrained rows", epoch);
   // The first scores say nothing of whether a constraint will bind.
   const Index first_constrained =
-      taught() ? 0 : static_cast<Index>(static_cast<double>(total_steps()) * knob("START", 0.03));
+      taught() ? 0 : total_steps() / 32;
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
     const Index step = epoch * steps_in_epoch_ + i;

@@ -78,7 +78,7 @@ class Closing {
     const Side& side = knowledge_.sides[j];
     const Condition& condition = knowledge_.condition_of(j);
     if (!condition.hard() || side.is_equality || (side.other >= 0 && side.target == 0)) return 0;
-    if (condition.everywhere()) return knob("INSET", 5e-3) * condition.unit;
+    if (condition.everywhere()) return 5e-3 * condition.unit;
     if (!condition.traits.counts) return side.tolerance;
     const auto rows = std::max<std::size_t>(condition.group(condition.group_of(side.cell)).size(), 1);
     return std::max(0.5 / static_cast<double>(rows), 1e-4);
@@ -125,7 +125,7 @@ class Closing {
     if (!fresh) return place->second;
     const std::span<const Item> items = condition.group(condition.group_of(cell));
     Matrix<float> gradient =
-        freedom_.gradient(items, Reading(knowledge_, condition, items, {scores_}).cell_slopes(cell, knob("CT", 0.5)));
+        freedom_.gradient(items, Reading(knowledge_, condition, items, {scores_}).cell_slopes(cell));
     Matrix<float> solved = freedom_.solve(gradient);
     return place->second = {std::move(gradient), std::move(solved)};
   }
@@ -136,7 +136,7 @@ class Closing {
       const Penalty penalty = knowledge_.penalty(j);
       urgency[j] = std::abs(penalty.dual_step(0, now_.residuals[j] + inset(j), 1)) / penalty.scale;
     }
-    const std::vector<Index> set = working_set(now_.duals, urgency, static_cast<Index>(knob("NEW", 200)));
+    const std::vector<Index> set = working_set(now_.duals, urgency, 200);
     const Index size = std::ssize(set);
     std::array both{Matrix<float>(size, now_.delta.size()), Matrix<float>(size, now_.delta.size())};
     std::vector<double> before;

@@ -2,7 +2,6 @@
 
 #include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/linear_algebra.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
@@ -37,7 +36,7 @@ Freedom::Freedom(std::span<const Member> members, const Inputs& inputs, const Kn
 void Freedom::plan(std::span<const Member> members) {
   Index demands = 0;
   for (const Condition& condition : knowledge_.conditions) demands += condition.groups();
-  const Index wanted = std::clamp<Index>(8 * demands, 128, static_cast<Index>(knob("COLS", 512)));
+  const Index wanted = std::clamp<Index>(8 * demands, 128, 512);
   const Index room = std::clamp<Index>(64'000'000 / outputs_.rows(), 32, 512);
   for (Index first = 0; first < std::min(wanted, room) && blocks_.size() < members.size();) {
     const Member& member = members[blocks_.size()];
@@ -101,7 +100,7 @@ void Freedom::invert(Block& block, ConstView sample, double stiffness) const {
   Matrix<float> gram(sample.cols, sample.cols);
   multiply(transposed(sample), sample, gram, 1 / static_cast<float>(sample.rows));
   Matrix<double> hessian(gram.view());
-  const double ridge = knob("RIDGE", 1e-4) * mat(hessian).diagonal().mean();
+  const double ridge = 1e-4 * mat(hessian).diagonal().mean();
   mat(hessian).diagonal().array() += ridge + 1 / stiffness;
   block.inverse = to_matrix<float>(mat(invert_positive_definite(hessian)) /
                                    (stiffness * static_cast<double>(blocks_.size())));

@@ -4,7 +4,6 @@
 
 #include "data/counters.hpp"
 #include "data/input_names.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/random.hpp"
 
 namespace ilsvm {
@@ -84,8 +83,8 @@ SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index
 
   const std::vector<Range> spans = column_spans(data.schema);
   std::vector<float> mixed;
-  const auto kPairsBetween = static_cast<Index>(knob("PAIRS", 1500));
-  for (Index made = 0; between && made < kPairsBetween; ++made) {
+  const Index pairs_between = between ? std::clamp<Index>(2 * count, 400, kMostOwnPairs) : 0;
+  for (Index made = 0; made < pairs_between; ++made) {
     const Index source = known[random.below(count)];
     RowEntries row = data.rows.row(source);
     if (!data.rows.sparse()) {
@@ -98,7 +97,7 @@ SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index
       }
       row.values = mixed;
     }
-    const double step = knob("STEP", 0.4) * std::pow(knob("STEPR", 0.1), random.uniform());
+    const double step = 0.4 * std::pow(0.1, random.uniform());
     const double from = values[random.below(count)] + probes.deviation * kOwnStep * random.normal();
     add_pair(row, source, std::clamp<double>(from, least, most), step);
   }

@@ -108,11 +108,17 @@ void Knots::locate(const Inputs& inputs, Range rows, View places) const {
   for (const Column& column : columns_)
     at_zero.push_back(column.is_category() ? static_cast<float>(column.slots.size() - 1)
                                            : place_of(column, 0));
+  std::vector<Index> nonzero(inputs.cols() + 1);
   for (Index i = 0; i < rows.size(); ++i) {
     std::ranges::copy(at_zero, places.row(i).begin());
     const auto [values, stored] = inputs.raw().row(rows.begin + i);
+    // Without a branch, which indicators would make unpredictable.
+    Index count = 0;
     for (Index j = 0; j < std::ssize(values); ++j) {
-      if (values[j] == 0) continue;
+      nonzero[count] = j;
+      count += values[j] != 0 ? 1 : 0;
+    }
+    for (const Index j : std::span(nonzero).first(count)) {
       const Index input = stored.empty() ? j : stored[j];
       const Index d = column_of_[input];
       if (d < 0) continue;

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(ilsvm VERSION 0.3.0 LANGUAGES C CXX DESCRIPTION "Regularised Bayesian inference and infinite latent SVMs")
 
 option(ILSVM_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})

@@ -36,19 +36,24 @@ ilsvm::Dataset two_sites() {
 
 bool removes_bias(const char* name, ilsvm::ModelType type) {
   const ilsvm::Dataset data = two_sites();
-  const ilsvm::ConstraintOptions unbiased{.name = "unbiased", .of = "residual", .by = "site", .at_least = -0.05, .at_most = 0.05};
+  const ilsvm::ConstraintOptions unbiased{
+      .name = "unbiased", .of = "residual", .by = "site", .at_least = -0.05, .at_most = 0.05};
   ilsvm::Options options{.model = {.type = type}};
-  const ilsvm::ConstraintValue before = ilsvm::measure_constraints(ilsvm::fit(data, options).model, data, {&unbiased, 1})[0];
+  const ilsvm::ConstraintValue before =
+      ilsvm::measure_constraints(ilsvm::fit(data, options).model, data, {&unbiased, 1})[0];
   options.constraints = {unbiased};
   const ilsvm::ConstraintValue after = ilsvm::fit(data, options).summary.constraints[0].train;
-  std::printf("%s: the worst bias falls from %.3f to %.3f\n", name, std::abs(before.value), std::abs(after.value));
+  std::printf("%s: the worst bias falls from %.3f to %.3f\n", name, std::abs(before.value),
+              std::abs(after.value));
   return !before.met && after.met;
 }
 
 }  // namespace
 
 int main() {
-  ilsvm::register_statistic("residual", [](const ilsvm::StatisticSettings&) { return std::make_shared<Residual>(); });
-  const bool well = removes_bias("amortized iLSVM", ilsvm::ModelType::ilsvm) && removes_bias("linear SVM", ilsvm::ModelType::svm);
+  ilsvm::register_statistic("residual",
+                            [](const ilsvm::StatisticSettings&) { return std::make_shared<Residual>(); });
+  const bool well = removes_bias("amortized iLSVM", ilsvm::ModelType::ilsvm) &&
+                    removes_bias("linear SVM", ilsvm::ModelType::svm);
   return well ? 0 : 1;
 }

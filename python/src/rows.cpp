@@ -102,8 +102,8 @@ nb::object to_sparse_array(const Rows& rows) {
   SparseMatrix all;
   for (Index i = 0; i < rows.rows(); ++i) {
     const auto [values, columns] = rows.row(i);
-    all.values.insert(all.values.end(), values.begin(), values.end());
-    all.columns.insert(all.columns.end(), columns.begin(), columns.end());
+    all.values.append_range(values);
+    all.columns.append_range(columns);
     all.offsets.push_back(std::ssize(all.values));
   }
   // Given lists, SciPy chooses the narrowest type of index, which other estimators insist on.

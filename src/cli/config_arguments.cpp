@@ -13,7 +13,7 @@ namespace {
 
 bool names_config_file(const std::string& word) {
   std::error_code missing;
-  return word.find('=') == std::string::npos || std::filesystem::is_regular_file(word, missing);
+  return !word.contains('=') || std::filesystem::is_regular_file(word, missing);
 }
 
 /// The file's name up to its first dot, in characters that need no quoting.

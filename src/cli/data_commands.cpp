@@ -48,7 +48,7 @@ bool shapes_description(const std::string& key) {
       "data.name",          "data.train",        "data.test",          "data.unlabeled",
       "data.test_labels",   "data.split",        "data.holdout",       "data.train_share",
       "data.labeled_share", "data.labeled_rows", "data.keep_unlabeled"};
-  return key.starts_with("data") && std::ranges::count(kForRuns, key) == 0;
+  return key.starts_with("data") && !std::ranges::contains(kForRuns, key);
 }
 
 ExitStatus describe_data_file(const Arguments& arguments) {

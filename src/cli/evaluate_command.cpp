@@ -28,7 +28,7 @@ Targets joined_targets(std::vector<Targets> parts) {
   std::vector<Matrix<double>> values;
   for (Targets& part : parts) {
     for (Index i = 0; i < part.rows(); ++i) all.weights.push_back(part.weight(i));
-    all.task.insert(all.task.end(), part.task.begin(), part.task.end());
+    all.task.append_range(part.task);
     values.push_back(std::move(part.values));
   }
   all.values = stacked(std::move(values));

@@ -56,7 +56,7 @@ std::vector<Parameter> model_and_data_parameters(const std::vector<Parameter>& o
       model_parameter(),
       {"DATA", "A data file with the model's input columns, in any order"},
       {"KEY=VALUE", "Sets " + alternatives(reading_keys()), Parameter::Count::any}};
-  parameters.insert(parameters.end(), options.begin(), options.end());
+  parameters.append_range(options);
   return parameters;
 }
 

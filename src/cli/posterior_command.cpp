@@ -17,7 +17,7 @@ constexpr Index kMostModelsPrinted = 1000;
 /// The most probable models, in the problem's order.
 Value likeliest_models(const NamedProblem& named, const FinitePosterior& result) {
   std::vector<Index> order(result.posterior.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const Index count = std::min(std::ssize(order), kMostModelsPrinted);
   std::ranges::partial_sort(order, order.begin() + count, {},
                             [&](Index m) { return std::pair(-result.posterior[m], m); });

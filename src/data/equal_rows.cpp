@@ -255,7 +255,7 @@ std::vector<Index> numbering_inputs(const Dataset& data) {
   const std::vector<Column>& columns = data.schema.columns;
   const std::vector<Range> spans = columns.empty() ? std::vector<Range>() : column_spans(data.schema);
   for (std::size_t c = 0; c < columns.size(); ++c) {
-    if (!columns[c].date || std::ranges::count(inputs, spans[c].begin) == 0) continue;
+    if (!columns[c].date || !std::ranges::contains(inputs, spans[c].begin)) continue;
     for (Index wave = spans[c].begin + 1; wave < spans[c].end; ++wave) inputs.push_back(wave);
   }
   std::ranges::sort(inputs);

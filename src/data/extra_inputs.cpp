@@ -86,8 +86,8 @@ Rows ExtraInputs::append_sparse(const Rows& rows) const {
   SparseMatrix wider{.cols = rows.cols() + size()};
   for (Index i = 0; i < rows.rows(); ++i) {
     const auto [values, columns] = rows.row(i);
-    wider.columns.insert(wider.columns.end(), columns.begin(), columns.end());
-    wider.values.insert(wider.values.end(), values.begin(), values.end());
+    wider.columns.append_range(columns);
+    wider.values.append_range(values);
     for (std::size_t j = 0; j < columns.size(); ++j) {
       for (const Extra& extra : std::ranges::equal_range(extras_, columns[j], {}, &Extra::column)) {
         const Index e = &extra - extras_.data();

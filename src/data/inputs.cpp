@@ -89,7 +89,7 @@ Inputs Inputs::select(std::span<const Index> rows) const {
 
 Inputs Inputs::select(Range rows) const {
   std::vector<Index> numbers(rows.size());
-  std::iota(numbers.begin(), numbers.end(), rows.begin);
+  std::ranges::iota(numbers, rows.begin);
   return select(numbers);
 }
 

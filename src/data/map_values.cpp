@@ -17,7 +17,7 @@ Rows map_values(const Rows& rows, std::string_view purpose,
     sparse.columns.reserve(sparse.values.size());
     for (Index i = 0; i < rows.rows(); ++i) {
       const auto columns = rows.row(i).columns;
-      sparse.columns.insert(sparse.columns.end(), columns.begin(), columns.end());
+      sparse.columns.append_range(columns);
       sparse.offsets.push_back(std::ssize(sparse.columns));
     }
   }

@@ -35,7 +35,7 @@ std::array<Index, 2> find_truths(std::span<const std::string> names) {
     if (std::exchange(truths[*truth ? 1 : 0], i) != NameIndex::kAbsent || (code && names.size() > 2))
       return kNeither;
   }
-  return names.size() == 1 || std::ranges::count(truths, NameIndex::kAbsent) == 0 ? truths : kNeither;
+  return names.size() == 1 || !std::ranges::contains(truths, NameIndex::kAbsent) ? truths : kNeither;
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ CommonUnit::CommonUnit(const Rows& rows, const std::vector<ColumnStatistics>& co
     if (sizes_[d] > 0) (columns[d].two_valued() ? indicators : voters_).push_back(sizes_[d]);
   }
   const bool many = std::ssize(voters_.empty() ? indicators : voters_) >= kManyColumns;
-  if (std::ssize(voters_) < kManyColumns) voters_.insert(voters_.end(), indicators.begin(), indicators.end());
+  if (std::ssize(voters_) < kManyColumns) voters_.append_range(indicators);
   if (voters_.empty()) voters_.push_back(1);
   std::ranges::sort(voters_);
   prevails_ = many && high() <= kAlikeDeviations * low();

@@ -72,7 +72,7 @@ std::vector<Index> stratified_order(const Targets& targets, std::span<const Stra
   std::map<Stratum, std::vector<Index>> groups;
   for (const Index row : order) groups[strata[row]].push_back(row);
   order.clear();
-  for (const auto& [stratum, rows] : groups) order.insert(order.end(), rows.begin(), rows.end());
+  for (const auto& [stratum, rows] : groups) order.append_range(rows);
   return order;
 }
 

@@ -45,7 +45,7 @@ struct OutputSums {
 ConstantRow best_labels_for_f1(const OutputSums& labels) {
   const ConstantRow shares = labels.means();
   std::vector<std::size_t> order(shares.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t label) { return shares[label]; });
   Decisions all{.false_no = std::accumulate(labels.sums.begin(), labels.sums.end(), 0.0)};
   ConstantRow answer(shares.size());

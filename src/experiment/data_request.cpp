@@ -29,7 +29,7 @@ DataRequest::DataRequest(const Config& config) : data_(config.data) {
     needs_.add(constraints);
     for (const ConstraintOptions& one : constraints) {
       for (const auto& path : {one.equals.file, one.at_least.file, one.at_most.file, one.pairs_file}) {
-        if (!path.empty() && std::ranges::count(files_, path, &SourceFile::path) == 0)
+        if (!path.empty() && !std::ranges::contains(files_, path, &SourceFile::path))
           files_.push_back({path, file_sha256(path)});
       }
     }

@@ -98,7 +98,7 @@ Value details_to_value(const Metrics& metrics, const Schema& schema) {
 }
 
 Schema with_unseen_classes(Schema schema, const std::vector<std::string>& unseen) {
-  schema.classes.insert(schema.classes.end(), unseen.begin(), unseen.end());
+  schema.classes.append_range(unseen);
   return schema;
 }
 

@@ -77,7 +77,7 @@ std::string selection_metric(const Config& config, const Targets& targets) {
     known.insert(known.end(), {"calibration_error", "log_loss"});
   }
   const std::string metric = config.select.metric.value_or(known.front());
-  if (std::ranges::count(known, metric) == 0) {
+  if (!std::ranges::contains(known, metric)) {
     throw InputError(fmt::format("select.metric is '{}', but this problem has {}", metric,
                                  alternatives({known.begin(), known.end()})));
   }
@@ -203,7 +203,7 @@ std::string describe_choice(const Selection& selection) {
 std::vector<std::string> edge_warnings(const Selection& selection) {
   std::vector<std::string> warnings;
   for (const auto& [key, value] : selection.chosen()) {
-    if (std::ranges::count(selection.edges, key) == 0) continue;
+    if (!std::ranges::contains(selection.edges, key)) continue;
     warnings.push_back(fmt::format(
         "the selected {}={} lies on the edge of the grid; a wider grid may do better", key, value.summary()));
   }

@@ -115,7 +115,7 @@ TrainedRun run_job(const Job& job, const RunFolder& folder, State resumed) {
 }
 
 TrainedRun resume_job(const Job& job, const RunFolder& folder) {
-  if (std::ranges::count(job.data.files, "", &SourceFile::sha256) > 0) {
+  if (std::ranges::contains(job.data.files, "", &SourceFile::sha256)) {
     throw InputError("cannot resume with data from a pipe, which may have changed; save it to a file");
   }
   State resumed = folder.has_checkpoint() ? resumed_state(folder, job.identity) : State();

@@ -40,7 +40,7 @@ bool is_model_file(const std::filesystem::path& path) {
 
 bool is_table_of_predictions(const std::string& text) {
   const std::string header = text.substr(0, text.find('\n'));
-  return header.ends_with(",row") && header.find("true_") != std::string::npos;
+  return header.ends_with(",row") && header.contains("true_");
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ std::string Columns::name(Index column) const {
 
 std::vector<Index> greatest(std::span<const double> values, Index count) {
   std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   count = std::min(count, std::ssize(order));
   std::ranges::partial_sort(order, order.begin() + count, {},
                             [&](Index i) { return std::pair(-values[i], i); });

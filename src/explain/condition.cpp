@@ -48,7 +48,7 @@ std::vector<char> Condition::holds() const {
   found.reserve(variable->values.size());
   for (const float value : variable->values) {
     const bool plain =
-        threshold ? value > cut || (inclusive && value == cut) : std::ranges::count(levels, value) > 0;
+        threshold ? value > cut || (inclusive && value == cut) : std::ranges::contains(levels, value);
     found.push_back(static_cast<char>(std::isnan(value) ? gaps : plain != negated));
   }
   return found;

@@ -69,7 +69,7 @@ Variable part_of_date(const Variable& date, Cycle cycle) {
 
 std::vector<Index> Variable::sorted_rows() const {
   std::vector<Index> rows(values.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   std::erase_if(rows, [&](Index row) { return std::isnan(values[row]); });
   std::ranges::stable_sort(rows, {}, [&](Index row) { return values[row]; });
   return rows;

@@ -126,7 +126,7 @@ class WordSearch {
       const Variable* variable = candidate.condition.variable;
       // A second condition would only lengthen a list of levels.
       if (variable->kind == Variable::Kind::levels &&
-          std::ranges::count(others, variable, &Condition::variable) > 0)
+          std::ranges::contains(others, variable, &Condition::variable))
         continue;
       Fitted own = best_on(*variable, inside);
       if (own.fit > best.fit) best = std::move(own);

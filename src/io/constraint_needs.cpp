@@ -6,7 +6,7 @@ namespace ilsvm {
 namespace {
 
 void add_needed_name(std::vector<std::string>& names, const std::string& name) {
-  if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+  if (!name.empty() && !std::ranges::contains(names, name)) names.push_back(name);
 }
 
 }  // namespace

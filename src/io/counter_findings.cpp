@@ -70,7 +70,7 @@ void CounterFindings::leave_out(std::vector<Column>& columns, std::string_view r
         "ends this warning", trends_);
   }
   std::erase_if(columns, [&](const Column& column) {
-    return std::ranges::count(leaks_, column.name) + std::ranges::count(numberings_, column.name) > 0;
+    return std::ranges::contains(leaks_, column.name) || std::ranges::contains(numberings_, column.name);
   });
 }
 
@@ -90,7 +90,7 @@ Dataset without_counters(Dataset data, std::span<const std::string> kept, std::s
   CounterFindings findings;
   for (const auto& [input, counting] : counters) {
     const Index place = std::ranges::upper_bound(spans, input, {}, &Range::end) - spans.begin();
-    if (input == spans[place].begin && std::ranges::count(kept, columns[place].name) == 0)
+    if (input == spans[place].begin && !std::ranges::contains(kept, columns[place].name))
       findings.add(columns[place], values_of_input(data.rows, input), data.targets);
   }
   findings.leave_out(schema.columns, remedy, report);

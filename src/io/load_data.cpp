@@ -25,7 +25,7 @@ namespace {
 
 /// Lists a file, once. Without a sum from its reading, it is hashed now, unless it is a pipe.
 void record_file(LoadedData& data, const std::filesystem::path& path, std::string sha256 = {}) {
-  if (std::ranges::count(data.files, path, &SourceFile::path) > 0) return;
+  if (std::ranges::contains(data.files, path, &SourceFile::path)) return;
   if (sha256.empty() && std::filesystem::is_regular_file(path)) sha256 = file_sha256(path);
   data.files.push_back({path, std::move(sha256)});
 }
@@ -116,8 +116,8 @@ Schema decide_schema(Table& table, const DataSource& source, const Schema* settl
   if (settled != nullptr) options.problem = settled->problem;
   ReadReport remarks;
   Schema schema = infer_schema(table, options, remarks);
-  std::ranges::copy(remarks.notes, std::back_inserter(report.notes));
-  std::ranges::copy(remarks.warnings, std::back_inserter(report.warnings));
+  report.notes.append_range(remarks.notes);
+  report.warnings.append_range(remarks.warnings);
   report.used_keys.merge(remarks.used_keys);
   if (source.task_files.empty()) sources.set_inferred(std::move(remarks));
   return schema;
@@ -128,7 +128,7 @@ void attach_for_constraints(const OtherColumns& others, LoadedData& data) {
   others.side.attach(train, data.test ? &data.test->targets : nullptr, data.report);
   if (!others.needs.numbers) return;
   train.number.resize(train.rows());
-  std::iota(train.number.begin(), train.number.end(), 0);
+  std::ranges::iota(train.number, 0);
   if (data.test) data.test->targets.number.assign(data.test->targets.rows(), -1);
 }
 
@@ -166,7 +166,7 @@ void read_files(const DataSource& source, const Schema* settled, const Constrain
     join_task_files(source.task_files, options, data, *sources, others);
   } else if (settled == nullptr) {
     std::vector<Index> rows(data.train.rows.rows());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     data.train.schema.layout.ranges = sources->ranges_of(data.train, rows);
   }
 
@@ -193,7 +193,7 @@ void hand_over(const Rows& rows, const Targets& targets,
   constexpr Index kMostChunkRows = 4096;
   for (Index first = 0; first < rows.rows(); first += kMostChunkRows) {
     std::vector<Index> chunk(std::min(kMostChunkRows, rows.rows() - first));
-    std::iota(chunk.begin(), chunk.end(), first);
+    std::ranges::iota(chunk, first);
     consume(rows.select(chunk), targets.select(chunk));
   }
 }

@@ -50,7 +50,7 @@ bool encodes_alike(Schema first, const Schema& second) {
 void replace_remarks(std::vector<std::string>& all, const std::vector<std::string>& outdated,
                      const std::vector<std::string>& current) {
   const auto lacks = [](const std::vector<std::string>& list, const std::string& remark) {
-    return std::ranges::count(list, remark) == 0;
+    return !std::ranges::contains(list, remark);
   };
   std::erase_if(
       all, [&](const std::string& remark) { return !lacks(outdated, remark) && lacks(current, remark); });

@@ -22,7 +22,7 @@ Split keep_share(const Targets& targets, double share, Index seed, std::string_v
 
 std::vector<Index> every_row(const Dataset& data) {
   std::vector<Index> rows(data.rows.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return rows;
 }
 

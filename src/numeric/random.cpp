@@ -49,7 +49,7 @@ void Random::shuffle(std::span<Index> values) {
 
 std::vector<Index> Random::permutation(Index count) {
   std::vector<Index> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   shuffle(order);
   return order;
 }

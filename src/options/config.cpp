@@ -29,10 +29,9 @@ void add_settings(const std::vector<Key>& keys, const std::string& name, const V
       add_settings(keys, name + "." + entry.name, entry.value, settings);
     return;
   }
-  const bool misspelt_section =
-      value.is_map() && name.find('.') == std::string::npos && !value.entries().empty();
+  const bool misspelt_section = value.is_map() && !name.contains('.') && !value.entries().empty();
   find_key(keys, misspelt_section ? name + "." + value.entries()[0].name : name, value);
-  if (std::ranges::count(settings, name, &Setting::name) > 0) value.fail(name + " is set twice");
+  if (std::ranges::contains(settings, name, &Setting::name)) value.fail(name + " is set twice");
   settings.push_back({name, value});
 }
 
@@ -56,7 +55,7 @@ std::vector<Key> config_keys(Config& config) {
   std::vector<Key> keys;
   for (const auto& part : {data_keys(config.data), option_keys(config.options), select_keys(config.select),
                            sweep_keys(config.sweep), report_keys(config.report)}) {
-    keys.insert(keys.end(), part.begin(), part.end());
+    keys.append_range(part);
   }
   return keys;
 }

@@ -120,7 +120,10 @@ Structured file_of_part(const Structured& part) {
             const Value* file = whole.is_map() ? whole.find("file") : nullptr;
             return file != nullptr ? *file : whole.is_scalar() && !whole.as_number() ? whole : Value();
           },
-          [&part](const Value& path) { part.set(path.is_null() ? path : Value::map({{"file", path}})); }};
+          [&part](const Value& path) {
+            if (path.is_null()) return part.set(path);
+            part.set(Value::map({{"file", path}}));
+          }};
 }
 
 void use_part(ConstraintOptions& constraint, const std::string& path, const Value& value,
@@ -196,7 +199,7 @@ Structured constraint_member(Constraints& constraints, const std::string& key, c
 void set_constraints(Constraints& constraints, const Value& value) {
   Constraints chosen;
   for (const Value::Entry& entry : replacing_entries(value, "constraints", "{NAME: {of: share, ...}}")) {
-    if (entry.name.find('.') != std::string::npos)
+    if (entry.name.contains('.'))
       entry.value.fail(fmt::format("a constraint's name takes no dots, so it cannot be '{}'", entry.name));
     const auto earlier = std::ranges::find(constraints, entry.name, &ConstraintOptions::name);
     if (earlier != constraints.end()) chosen.push_back(*earlier);

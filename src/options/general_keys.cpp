@@ -131,7 +131,7 @@ std::vector<Key> option_keys(Options& options) {
   std::vector<Key> keys = general_keys(options);
   for (const auto& section : {amortized_keys(options.amortized), mean_field_keys(options.mean_field),
                               multi_task_keys(options.multi_task)}) {
-    keys.insert(keys.end(), section.begin(), section.end());
+    keys.append_range(section);
   }
   return keys;
 }

@@ -21,8 +21,8 @@ Structured baseline_member(std::vector<Setting>& baseline) {
           [&baseline](const Value& value) {
             baseline.clear();
             if (value.is_null() || value.is("auto")) return;
-            const Value place = value.is_scalar() ? Value::map({{"variant", value}}) : value;
-            for (const Value::Entry& entry : place.entries()) baseline.push_back(to_place(entry));
+            if (value.is_scalar()) return baseline.push_back(to_place({"variant", value}));
+            for (const Value::Entry& entry : value.entries()) baseline.push_back(to_place(entry));
           }};
 }
 

@@ -129,7 +129,7 @@ const Value& Value::at(std::string_view name) const {
 
 void Value::allow_only(const std::vector<std::string_view>& names) const {
   for (const auto& [name, value] : entries()) {
-    if (std::ranges::count(names, name) > 0) continue;
+    if (std::ranges::contains(names, name)) continue;
     const std::string hint = suggestion(name, names);
     value.fail(fmt::format("unknown key '{}'{}", name, hint.empty() ? "; use " + alternatives(names) : hint));
   }

@@ -82,7 +82,7 @@ Index active_features(std::span<const double> counts, double rows) {
 
 std::vector<Index> usage_order(std::span<const double> counts) {
   std::vector<Index> order(counts.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](Index k) { return counts[k]; });
   return order;
 }

@@ -24,7 +24,7 @@ void ClassCoordinates::activate(ConstView scores, double slack) {
     const Index row = (*scope_.rows)[i];
     const double weight = margin_.class_weight(row);
     if (weight == 0) continue;
-    std::iota(classes.begin(), classes.end(), 0);
+    std::ranges::iota(classes, 0);
     std::copy_n(scores.row(row).begin(), scores.cols, row_scores.begin());
     const Block block{margin_.truth(row), duals_.row(i), classes, row_scores};
     const Index count = shrink(block, slack);

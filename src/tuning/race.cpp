@@ -41,7 +41,7 @@ double Entry::lead_over(const Entry& other) const {
 
 std::vector<Index> Race::entries_from(Index first) const {
   std::vector<Index> numbers(entries_.size() - first);
-  std::iota(numbers.begin(), numbers.end(), first);
+  std::ranges::iota(numbers, first);
   return numbers;
 }
 

@@ -176,7 +176,7 @@ class SvmSearch {
   void run(const std::vector<Point>& points) {
     std::vector<Candidate> candidates;
     for (const Point& point : points) candidates.push_back(point.path->candidate(point.units, point.sharing));
-    points_.insert(points_.end(), points.begin(), points.end());
+    points_.append_range(points);
     race_.run(candidates);
   }
 

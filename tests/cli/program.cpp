@@ -105,7 +105,7 @@ std::string ilsvm_refusal(const Scratch& working_folder, const Words& arguments)
 }
 
 Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

@@ -1,5 +1,5 @@
 # An outside project, which `check` builds against an installed ilsvm.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 find_package(ilsvm 0.1 REQUIRED)

@@ -65,7 +65,7 @@ TEST_CASE("A code is wild in any share of a column, but not among values of its 
   }
   const Tails tails = tails_of(Rows(table));
   CHECK(std::ssize(tails.wild) == 900 / period);
-  CHECK(std::ranges::count(tails.wild, 1, &Cell::column) == 0);
+  CHECK(!std::ranges::contains(tails.wild, 1, &Cell::column));
 }
 
 TEST_CASE("Codes are written with nines alone") {

@@ -43,8 +43,7 @@ BrowserView open_in_browser(const fs::path& page) {
       --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile \
       --enable-logging=stderr --dump-dom "file://$ILSVM_TEST_PAGE" >document 2>log)") == 0);
   BrowserView view{scratch.read("document"), split_text(scratch.read("log"))};
-  std::erase_if(view.console,
-                [](const std::string& line) { return line.find(":CONSOLE") == std::string::npos; });
+  std::erase_if(view.console, [](const std::string& line) { return !line.contains(":CONSOLE"); });
   return view;
 }
 
@@ -75,7 +74,7 @@ TEST_CASE("each kind of run gets the figures that suit it") {
   const std::string html = read_file(f.out / "report.html");
   for (const char* markup : {"<b>", "<i>", "<script", "\"nan", ">nan", "nan,"}) {
     CAPTURE(markup);
-    CHECK(html.find(markup) == std::string::npos);
+    CHECK(!html.contains(markup));
   }
 }
 
@@ -132,8 +131,8 @@ TEST_CASE("a table's report answers a user's questions before it shows the objec
     CAPTURE(text);
     REQUIRE((place = html.find(text, place)) != std::string::npos);
   }
-  CHECK(html.find("<i>") == std::string::npos);
-  CHECK(html.find("<b>") == std::string::npos);
+  CHECK(!html.contains("<i>"));
+  CHECK(!html.contains("<b>"));
   CHECK(f.table("importances.csv").at(2).at("column") == "'=noise");
 }
 
@@ -189,7 +188,7 @@ TEST_CASE("a selection among equals is shown as a tie") {
   const SweepFixture f("select.grid: {inference.iterations: [500, 600]}");
   const RunResult result = reported_run(f);
   const std::string table = f.scratch.read("out/tables/cross-validation.md");
-  CHECK(table.find("**") == std::string::npos);
+  CHECK(!table.contains("**"));
   CHECK(table.find("(tie)") < table.rfind("(tie)"));
   CHECK_THAT(result.metrics.at("notes").items().back().text(),
              ContainsSubstring("in a tie among 2 of 2 cells"));
@@ -214,9 +213,9 @@ TEST_CASE("reports load in a browser without errors, and names stay text", "[may
     CHECK_THAT(view.console.front(), ContainsSubstring("control.png"));
     for (const char* text : {">&lt;b&gt;x&lt;/b&gt;</td>", ">=1+1</td>", "\">&lt;b&gt;x&lt;/b&gt;"}) {
       CAPTURE(text);
-      CHECK(view.document.find(text) != std::string::npos);
+      CHECK(view.document.contains(text));
     }
-    CHECK(view.document.find("<script") == std::string::npos);
+    CHECK(!view.document.contains("<script"));
   }
 }
 

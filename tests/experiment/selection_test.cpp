@@ -130,7 +130,7 @@ TEST_CASE("a run that is interrupted again and again ends with the same model an
   std::vector<std::pair<std::string, Index>> reached;
   const TrainObserver interrupter{.on_iteration = [&](const ProgressEvent& event) {
     const std::pair step{std::string(event.stage), event.iteration.number};
-    if ((step.first != "selecting" && step.first != "training") || std::ranges::count(reached, step) > 0)
+    if ((step.first != "selecting" && step.first != "training") || std::ranges::contains(reached, step))
       return true;
     reached.push_back(step);
     throw std::domain_error("interrupted");

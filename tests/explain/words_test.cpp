@@ -60,7 +60,7 @@ TEST_CASE("a soft feature gets a round threshold, and its fit says how much is l
 
 TEST_CASE("no words rest on a rare level, or describe a constant") {
   const explain::Words words = words_for([](const Person& p) { return p.status == 3; });
-  CHECK(words.text.find("rare") == std::string::npos);
+  CHECK(!words.text.contains("rare"));
   CHECK(words_for([](const Person&) { return 1; }).text.empty());
 }
 

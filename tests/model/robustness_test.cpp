@@ -47,7 +47,7 @@ struct Sheet {
 
   Dataset part(Range range) const {
     std::vector<Index> rows(range.size());
-    std::iota(rows.begin(), rows.end(), range.begin);
+    std::ranges::iota(rows, range.begin);
     return Dataset{{}, Rows(x), y}.select(rows);
   }
 

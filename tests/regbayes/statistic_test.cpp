@@ -12,7 +12,9 @@ TEST_CASE("Each statistic's gradient agrees with finite differences, and its cou
   if (name == "share" && problem == Problem::regression) return;
   CAPTURE(name, problem);
   const auto statistic = make_statistic(name, {problem, {0, 2}, {2, 1, 30}});
-  const auto normals = [](Index cols, Index seed) { return Matrix<double>(test::normal_matrix(8, cols, seed).view()); };
+  const auto normals = [](Index cols, Index seed) {
+    return Matrix<double>(test::normal_matrix(8, cols, seed).view());
+  };
   std::array parts{normals(3, 0), normals(3, 1), normals(5, 2)};
   const Matrix<double> weights = normals(statistic->traits().per_column ? 2 : 1, 3);
   const auto total = [&](double temperature) {

@@ -15,7 +15,7 @@ pugi::xml_document parsed(const Svg& svg) {
   REQUIRE(document.load_string(text.c_str()));
   for (const auto& found : document.select_nodes("//@*[name() != 'xlink:href']")) {
     const std::string value = found.attribute().value();
-    if (value.find("nan") != std::string::npos || value.find("inf") != std::string::npos) FAIL(value);
+    if (value.contains("nan") || value.contains("inf")) FAIL(value);
   }
   return document;
 }

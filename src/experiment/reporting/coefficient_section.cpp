@@ -87,7 +87,7 @@ void add_coefficient_section(report::Page& page, const RunResult& run, const exp
        fmt::format("How {} moves as an input rises by its standard deviation.{}", subject, left_out)},
       draw_coefficients(std::span(all).first(std::min(std::ssize(all), kDrawnCoefficients)), outputs));
   report::Table table{{"Input", "Per"}, {}, 2};
-  table.header.insert(table.header.end(), outputs.begin(), outputs.end());
+  table.header.append_range(outputs);
   for (const explain::Coefficient& one : all) {
     auto& row = table.rows.emplace_back(1, one.name);
     row.emplace_back(one.per_unit.empty() ? "deviation" : "unit");

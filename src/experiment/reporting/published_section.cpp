@@ -56,7 +56,7 @@ std::vector<std::string> published_metrics(const std::vector<PublishedRow>& rows
   std::vector<std::string> metrics;
   for (const PublishedRow& row : rows) {
     for (const PublishedValue& value : row.values) {
-      if (std::ranges::count(metrics, value.metric) == 0) metrics.push_back(value.metric);
+      if (!std::ranges::contains(metrics, value.metric)) metrics.push_back(value.metric);
     }
   }
   return metrics;

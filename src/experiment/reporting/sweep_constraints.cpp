@@ -111,7 +111,7 @@ std::optional<std::string> unmet_notice(const SweepResults& results) {
   for (const RunRecord& record : results.runs) {
     runs += record.unmet.empty() ? 0 : 1;
     for (const std::string& name : record.unmet) {
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
+      if (!std::ranges::contains(names, name)) names.push_back(name);
     }
   }
   if (runs == 0) return std::nullopt;

@@ -37,7 +37,7 @@ Slices slices_beside(const SweepView& view, const std::vector<Index>& on_axes, I
   Slices slices;
   std::vector<Index>& held = slices.left_out;
   for (const Index number : view.varied) {
-    if (std::ranges::count(on_axes, number) > 0) continue;
+    if (std::ranges::contains(on_axes, number)) continue;
     if (slices.shown.empty() || slices.shown.cells() * std::ssize(view.factor(number).values) <= most) {
       slices.shown.axes.push_back(thinned(view.factor(number), most));
     } else {

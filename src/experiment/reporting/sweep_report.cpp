@@ -169,7 +169,7 @@ report::Table summary_table(const SweepResults& results) {
   for (const std::string& constraint : results.constraints | std::views::take(kMostSummarisedConstraints)) {
     const std::string test = constraint_result(constraint, "test");
     const std::string name = results.has(test) ? test : constraint_result(constraint, "train");
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   }
   for (const char* name : {"active_features", "seconds.fit"}) {
     if (view.worth_showing(name)) names.emplace_back(name);

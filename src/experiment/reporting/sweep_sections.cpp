@@ -30,7 +30,7 @@ void add_plots_against(report::Page& page, const SweepView& view, Index factor) 
   for (const std::string& name : view.metrics) {
     const std::string on_training = name.starts_with("test.") ? "train." + name.substr(5) : "";
     const Quantity training = mean_of(view, on_training);
-    if (std::ranges::count(drawn_dashed, name) > 0) continue;
+    if (std::ranges::contains(drawn_dashed, name)) continue;
     const auto add = name == view.metrics.front() ? add_panels_against : add_plot_against;
     add(page, view, factor, mean_of(view, name), view.results.has(on_training) ? &training : nullptr);
     drawn_dashed.push_back(on_training);

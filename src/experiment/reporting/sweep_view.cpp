@@ -36,7 +36,7 @@ SweepView::SweepView(const SweepResults& sweep)
 }
 
 bool SweepView::worth_showing(const std::string& name) const {
-  if (std::ranges::count(metrics, name) > 0) return false;
+  if (std::ranges::contains(metrics, name)) return false;
   for (Index run = 0; run < design.runs(); ++run) {
     if (std::abs(results.number(run, name)) > 0) return true;
   }
@@ -98,7 +98,7 @@ std::optional<std::vector<Setting>> published_place(const SweepDesign& design, c
   for (const auto& [key, values] : design.factors().axes) {
     const auto setting = std::ranges::find(given, key, &Setting::name);
     if (setting == given.end()) continue;
-    if (std::ranges::count(values, setting->value) == 0) return std::nullopt;
+    if (!std::ranges::contains(values, setting->value)) return std::nullopt;
     place.push_back(*setting);
   }
   if (place.empty()) return std::nullopt;

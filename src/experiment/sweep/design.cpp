@@ -45,7 +45,7 @@ void check_set_once(std::vector<Setting> settings, const Grid& swept, const Grid
       value.fail(
           fmt::format("the sweep sets {} twice; keep it in one of variants, grid, seeds and splits", key));
     }
-    if (std::ranges::count(selected.axes, key, &GridAxis::key) > 0) {
+    if (std::ranges::contains(selected.axes, key, &GridAxis::key)) {
       value.fail(
           fmt::format("select.grid would replace the sweep's value of {}; take the key out of one of "
                       "them (a variant may have a select.grid of its own)",
@@ -56,7 +56,7 @@ void check_set_once(std::vector<Setting> settings, const Grid& swept, const Grid
 
 void check_variants(const Config& config, const Config& base, const Grid& repetition) {
   Grid swept = repetition;
-  swept.axes.insert(swept.axes.end(), config.sweep.grid.axes.begin(), config.sweep.grid.axes.end());
+  swept.axes.append_range(config.sweep.grid.axes);
   if (config.sweep.variants.empty()) check_set_once({}, swept, base.select.grid);
   for (const Variant& variant : config.sweep.variants) {
     Config changed = base;
@@ -70,7 +70,7 @@ void check_baseline(const std::vector<Setting>& baseline, const Grid& factors) {
     const auto axis = std::ranges::find(factors.axes, key, &GridAxis::key);
     if (axis == factors.axes.end())
       value.fail(fmt::format("the baseline names a {}, which is not swept", key));
-    if (std::ranges::count(axis->values, value) == 0) {
+    if (!std::ranges::contains(axis->values, value)) {
       value.fail(fmt::format("the baseline's {} is '{}', but the sweep has {}", key, value.summary(),
                              Value::list(axis->values).summary()));
     }
@@ -116,7 +116,7 @@ Config SweepDesign::with_settings(const std::vector<Setting>& settings) const {
             ? std::ranges::find(config_.sweep.variants, setting.value.text(), &Variant::name)->settings
             : std::vector{setting};
     result.set(own);
-    applied.insert(applied.end(), own.begin(), own.end());
+    applied.append_range(own);
   }
   return result;
 }

@@ -80,7 +80,7 @@ RunRecord read_record(const SweepFolder& folder, const std::string& name, NamedN
 
 }  // namespace
 
-bool SweepResults::has(const std::string& name) const { return std::ranges::count(names, name) > 0; }
+bool SweepResults::has(const std::string& name) const { return std::ranges::contains(names, name); }
 
 double SweepResults::number(Index run, const std::string& name) const {
   const Index column = std::ranges::find(names, name) - names.begin();
@@ -119,7 +119,7 @@ std::vector<Index> SweepResults::with_status(RunRecord::Status status) const {
 Index SweepResults::unmet_runs(Index cell, const std::string& constraint) const {
   const Index repeats = design().repeats();
   return std::ranges::count_if(std::span(runs).subspan(cell * repeats, repeats), [&](const RunRecord& run) {
-    return constraint.empty() ? !run.unmet.empty() : std::ranges::count(run.unmet, constraint) > 0;
+    return constraint.empty() ? !run.unmet.empty() : std::ranges::contains(run.unmet, constraint);
   });
 }
 
@@ -136,7 +136,7 @@ SweepResults read_results(const SweepFolder& folder, SweepManifest manifest) {
   });
   for (Index run = 0; run < count; ++run) {
     for (const std::string& name : results.runs[run].constraints) {
-      if (std::ranges::count(results.constraints, name) == 0) results.constraints.push_back(name);
+      if (!std::ranges::contains(results.constraints, name)) results.constraints.push_back(name);
     }
     for (const auto& [name, value] : numbers[run]) {
       if (!results.has(name)) results.names.push_back(name);

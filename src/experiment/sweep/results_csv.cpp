@@ -21,7 +21,7 @@ void write_values(CsvWriter& csv, const std::vector<std::string>& keys,
 }
 
 void add_once(std::vector<std::string>& keys, const std::string& key) {
-  if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+  if (!std::ranges::contains(keys, key)) keys.push_back(key);
 }
 
 std::vector<std::string> cell_keys(const SweepDesign& design) {

@@ -57,7 +57,7 @@ void Batch::load(const BatchRows& rows, Random random) {
   margin_count_ = rows.margin_count();
   rows_.clear();
   for (const auto part : {rows.labelled, rows.pseudo_labelled, rows.constrained, rows.model})
-    rows_.insert(rows_.end(), part.begin(), part.end());
+    rows_.append_range(part);
   lengths_.resize(size());
   for (Index i = 0; i < size(); ++i) lengths_[i] = all_lengths_->standardised[rows_[i]];
   input_noise_.resize(rows.noisy_count());

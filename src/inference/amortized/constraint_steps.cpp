@@ -38,8 +38,7 @@ ConstraintSteps::ConstraintSteps(const Knowledge& knowledge, Settings settings)
   for (const Condition& condition : knowledge.conditions) {
     if (!takes_part(condition)) continue;
     parts_.push_back(
-        part_for(condition, std::max<Index>(settings.batch / count / (condition.traits.pairs ? 2 : 1),
-                                            4)));
+        part_for(condition, std::max<Index>(settings.batch / count / (condition.traits.pairs ? 2 : 1), 4)));
     seen_.resize(seen_.size() + condition.groups());
   }
   std::ranges::stable_partition(parts_, &Part::teaches);
@@ -56,14 +55,16 @@ ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Inde
     if (side.other >= 0) part.sides[condition.group_of(side.other)].push_back(j);
   }
   for (Index g = 0; g < condition.groups(); ++g) {
-    for (const Index i : random.permutation(std::ssize(condition.group(g)))) part.shuffled.push_back(condition.group(g)[i]);
+    for (const Index i : random.permutation(std::ssize(condition.group(g))))
+      part.shuffled.push_back(condition.group(g)[i]);
   }
   const Index groups = std::ssize(part.groups);
   part.items_of_group = std::max<Index>(batch / std::min<Index>(groups, 3), 1);
   Index all = 0;
   for (const Index g : part.groups) all += std::min(std::ssize(condition.group(g)), part.items_of_group);
   part.groups_in_step = std::clamp<Index>((batch * groups + all / 2) / all, 1, groups);
-  part.teaches = !condition.traits.features && condition.pins_groups && (part.groups_in_step < groups || settings_.taught);
+  part.teaches = !condition.traits.features && condition.pins_groups &&
+                 (part.groups_in_step < groups || settings_.taught);
   part.first_seen = std::ssize(seen_);
   return part;
 }
@@ -81,7 +82,8 @@ std::span<const Index> ConstraintSteps::draw(Index step, Random& random) {
       const Index g = part.drawn.emplace_back(part.groups[(first + i) % groups]);
       const Index size = std::ssize(part.condition->group(g));
       for (Index k = 0, start = random.below(size); k < std::min(size, part.items_of_group); ++k)
-        part.items.push_back(part.shuffled[part.condition->starts[g] + (start + k < size ? start + k : start + k - size)]);
+        part.items.push_back(
+            part.shuffled[part.condition->starts[g] + (start + k < size ? start + k : start + k - size)]);
       part.starts.push_back(std::ssize(part.items));
     }
     for (const Item& item : part.items) rows_.push_back(item.row);
@@ -93,7 +95,8 @@ std::span<const Index> ConstraintSteps::draw(Index step, Random& random) {
 
 Index ConstraintSteps::noisy_rows() const {
   Index count = 0;
-  for (const Part& part : parts_) count += part.teaches && settings_.taught && !part.condition->traits.pairs ? std::ssize(part.items) : 0;
+  for (const Part& part : parts_)
+    count += part.teaches && settings_.taught && !part.condition->traits.pairs ? std::ssize(part.items) : 0;
   return count;
 }
 
@@ -107,8 +110,7 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
     return size <= part.items_of_group ? share
                                        : std::min(share, 1.0 / static_cast<double>(part.groups.size()));
   };
-  double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups())
-                                        : share_of(side.cell);
+  double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups()) : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
   return (part.teaches ? kTeachingPull : kPull) * share * settings_.scale / (condition.unit * condition.unit);
@@ -154,7 +156,8 @@ Matrix<double> ConstraintSteps::forces(const Part& part, float weight) {
       const bool is_first = condition.group_of(side.cell) == g;
       on_cells[(side.cell - condition.cells.begin) % weights.cols()] +=
           (is_first ? -side.sign : side.sign) * penalty.dual_step(duals_[j], residual, 1 / rho);
-      if (is_first) duals_[j] = penalty.dual_step(duals_[j], residual, 1 / (part.teaches ? rho : kDualRate * rho));
+      if (is_first)
+        duals_[j] = penalty.dual_step(duals_[j], residual, 1 / (part.teaches ? rho : kDualRate * rho));
     }
     const auto own = std::span(part.items).subspan(part.starts[i], part.starts[i + 1] - part.starts[i]);
     on_cells *= scale * condition.factor(g) / total_weight(own);
@@ -194,7 +197,8 @@ void ConstraintSteps::pull(ConstView outputs, ConstView features, float weight, 
 double ConstraintSteps::cost() const {
   double sum = 0;
   for (const Part& part : parts_) {
-    for (Index j = part.condition->sides.begin; !part.condition->hard() && j < part.condition->sides.end; ++j) {
+    for (Index j = part.condition->sides.begin; !part.condition->hard() && j < part.condition->sides.end;
+         ++j) {
       const Side& side = knowledge_.sides[j];
       if (!std::isnan(side.value(cells_))) sum += knowledge_.penalty(j).cost(side.residual(cells_));
     }
@@ -209,7 +213,9 @@ std::vector<double> ConstraintSteps::prices() const {
     for (Index j = part.condition->sides.begin; j < part.condition->sides.end; ++j) {
       const Side& side = knowledge_.sides[j];
       if (!std::isnan(side.value(cells_)))
-        all[j] = knowledge_.penalty(j).dual_step(duals_[j], side.residual(cells_), 1 / stiffness(part, side)) / settings_.scale;
+        all[j] =
+            knowledge_.penalty(j).dual_step(duals_[j], side.residual(cells_), 1 / stiffness(part, side)) /
+            settings_.scale;
     }
   }
   return all;

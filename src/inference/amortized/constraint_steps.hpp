@@ -13,9 +13,9 @@ namespace ilsvm {
 class ConstraintSteps {
  public:
   struct Settings {
-    Index batch = 0;          ///< the rows for a step, among all constraints
-    double scale = 1;         ///< F over the step's objective
-    double rows = 1;          ///< over how many rows the step's objective is a mean
+    Index batch = 0;      ///< the rows for a step, among all constraints
+    double scale = 1;     ///< F over the step's objective
+    double rows = 1;      ///< over how many rows the step's objective is a mean
     bool taught = false;  ///< see Knowledge::taught_rows()
     Index seed = 0;
     bool with_scores = true;  ///< if not, only the constraints on the features alone take part
@@ -51,11 +51,11 @@ class ConstraintSteps {
     std::vector<std::vector<Index>> sides;  ///< by group: those that have a cell of it
     Index items_of_group = 0;               ///< in a step, at most
     Index groups_in_step = 0;
-    /// Known counts for many groups serve as labels do. Forcing each count would only learn the groups by heart, so
-    /// the force is rho times the smoothed residual, and nothing builds up in the duals.
+    /// Known counts for many groups serve as labels do. Forcing each count would only learn the groups by
+    /// heart, so the force is rho times the smoothed residual, and nothing builds up in the duals.
     bool teaches = false;
     std::vector<Item> shuffled = {};  ///< the condition's items, in random order within each group
-    Index first_seen = 0;  ///< in seen_
+    Index first_seen = 0;             ///< in seen_
     // This step's draw.
     std::vector<Index> drawn = {};
     std::vector<Item> items = {};

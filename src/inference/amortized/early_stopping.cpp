@@ -12,7 +12,10 @@ constexpr double kMemory = 0.15;
 }  // namespace
 
 EarlyStopping::EarlyStopping(const Training& training, const ConstraintSteps& constraints, Index total_steps)
-    : loss_(training.held_out_loss), constraints_(constraints), total_steps_(total_steps), tolerance_(*training.options.inference.tolerance) {
+    : loss_(training.held_out_loss),
+      constraints_(constraints),
+      total_steps_(total_steps),
+      tolerance_(*training.options.inference.tolerance) {
   const Knowledge thinned = training.knowledge.thinned(1000);
   const std::vector<Index> rows = thinned.used_rows();
   sample_ = thinned.select(rows);
@@ -23,7 +26,8 @@ std::vector<double> EarlyStopping::residuals(const Member& member) const {
   std::vector<double> all(sample_.sides.size());
   if (sample_inputs_.rows() == 0) return all;
   const Matrix<double> scores = sample_.scores(member.scores(sample_inputs_, sample_.targets.task));
-  const Matrix<float> psi = sample_.reads_features() ? member.feature_map->apply_all(sample_inputs_) : Matrix<float>();
+  const Matrix<float> psi =
+      sample_.reads_features() ? member.feature_map->apply_all(sample_inputs_) : Matrix<float>();
   const std::vector<double> cells = sample_.cells({scores, psi});
   std::ranges::transform(sample_.sides, all.begin(), [&](const Side& side) { return side.residual(cells); });
   return all;
@@ -31,7 +35,8 @@ std::vector<double> EarlyStopping::residuals(const Member& member) const {
 
 std::vector<double> EarlyStopping::lagrangians() const {
   const std::vector<double> prices = constraints_.prices();
-  const MatrixView<const double> residuals{residuals_.data(), std::ssize(losses_), std::ssize(prices), std::ssize(prices)};
+  const MatrixView<const double> residuals{residuals_.data(), std::ssize(losses_), std::ssize(prices),
+                                           std::ssize(prices)};
   if (residuals_.empty()) return losses_;
   // From the latest check's residuals, so that the sample's error cancels.
   const Eigen::RowVectorXd terms = vec(prices) * mat(residuals).transpose();
@@ -66,11 +71,12 @@ void EarlyStopping::observe(Index step, const Network& network) {
   if (!due) return;
   const Member member{std::make_shared<const SigmoidEncoder>(mean_->encoder), mean_->classifier};
   const double loss = losses_.emplace_back(loss_(member, check));
-  std::ranges::copy(residuals(member), std::back_inserter(residuals_));
+  residuals_.append_range(residuals(member));
   const std::vector<double> all = lagrangians();
   if (!best_ || all.back() < all[best_check_]) std::tie(best_, best_check_) = std::pair(mean_, check);
   constexpr Index kPatience = 3;
-  over_ = tolerance_ > 0 && check >= kPatience && std::ranges::min(std::span(all).last(kPatience)) > (1 + tolerance_) * all[best_check_];
+  over_ = tolerance_ > 0 && check >= kPatience &&
+          std::ranges::min(std::span(all).last(kPatience)) > (1 + tolerance_) * all[best_check_];
   constexpr double kLeastFall = 0.06;
   wants_more_ = (check == 2 || check == 4) && loss < (1 - kLeastFall) * losses_[check - 2];
 }

@@ -6,8 +6,8 @@
 namespace ilsvm {
 
 /// Keeps a running average of the network's recent states, judges it on held-out rows a few times in a fit,
-/// and remembers the best. With constraints it judges the Lagrangian at the latest prices, or an early state would
-/// look better for not yet having met them.
+/// and remembers the best. With constraints it judges the Lagrangian at the latest prices, or an early state
+/// would look better for not yet having met them.
 class EarlyStopping {
  public:
   struct Snapshot {
@@ -15,7 +15,8 @@ class EarlyStopping {
     Classifier classifier;
   };
 
-  /// A fit is over once its loss has stayed above the least by the share inference.tolerance, unless that is 0.
+  /// A fit is over once its loss has stayed above the least by the share inference.tolerance, unless that is
+  /// 0.
   EarlyStopping(const Training& training, const ConstraintSteps& constraints, Index total_steps);
 
   /// Follows each step, which is numbered from 0.
@@ -46,7 +47,7 @@ class EarlyStopping {
   Index averaged_steps_ = 0;
   std::optional<Snapshot> mean_;
   std::optional<Snapshot> best_;
-  std::vector<double> losses_;  ///< one for each check
+  std::vector<double> losses_;     ///< one for each check
   std::vector<double> residuals_;  ///< for each check, of every side
   Index best_check_ = 0;
   bool wants_more_ = false;

@@ -45,7 +45,7 @@ void SigmoidEncoder::look_up(const Inputs& inputs, Range rows, View out) const {
   auto places = Matrix<float>::unset(rows.size(), std::ssize(knots->columns()));
   knots->locate(inputs, rows, places);
   std::vector<Index> all(rows.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   knots->multiply(places, all, weights, out);
 }
 

@@ -251,7 +251,8 @@ Options taught_settings(const Training& training) {
   Options settings = regime_settings(training, rows, kMild);
   const Index batch = power_of_two_near(4 * std::sqrt(size), 64, 1024);
   const double steps = std::clamp(16 * std::sqrt(size), 400.0, 4000.0);
-  settings.model.beta = *settings.model.C * kMild.model_weight / static_cast<double>(training.inputs.cols() + 100);
+  settings.model.beta =
+      *settings.model.C * kMild.model_weight / static_cast<double>(training.inputs.cols() + 100);
   settings.model.initial_truncation = std::min<Index>(2 * *settings.model.initial_truncation, 256);
   settings.model.prune = true;
   settings.inference = {.iterations = std::lround(std::max(steps * static_cast<double>(batch) / size, 2.0)),

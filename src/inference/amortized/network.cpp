@@ -121,7 +121,7 @@ void Network::keep_rows_with_slopes(const Step& step, Lane& lane) const {
     const bool pulls_features = i >= score_slopes_.rows() - feature_slopes_.rows();
     if (!pulls_features && std::ranges::all_of(slopes, [](float slope) { return slope == 0; })) continue;
     lane.kept.push_back(i);
-    lane.slopes.insert(lane.slopes.end(), slopes.begin(), slopes.end());
+    lane.slopes.append_range(slopes);
   }
   lane.batch.keep(lane.kept);
   list_tasks(step, lane);

@@ -63,8 +63,7 @@ Trainer::Trainer(const Training& training, const State* saved)
   model_batch_ =
       mostly_labelled ? std::max<Index>(*options.amortized.batch / 4, 1) : *options.amortized.batch;
   const auto features = static_cast<double>(starting_features(options));
-  if (training.held_out_loss)
-    stopping_.emplace(training, constraints_, total_steps());
+  if (training.held_out_loss) stopping_.emplace(training, constraints_, total_steps());
   require_memory(features * (80.0 * static_cast<double>(basis_ ? basis_->knots->slots() : inputs.cols()) +
                              40 * features + 2e4),
                  "a fit with this model.truncation");
@@ -165,8 +164,7 @@ double Trainer::run_epoch(Index epoch) {
   std::vector<Index> model_rows;
   Random constraint_random(options_.seed, "constrained rows", epoch);
   // The first scores say nothing of whether a constraint will bind.
-  const Index first_constrained =
-      taught() ? 0 : total_steps() / 32;
+  const Index first_constrained = taught() ? 0 : total_steps() / 32;
   double loss = 0;
   for (Index i = 0; i < steps_in_epoch_; ++i) {
     const Index step = epoch * steps_in_epoch_ + i;
@@ -179,12 +177,13 @@ double Trainer::run_epoch(Index epoch) {
       const Index first = i * std::ssize(rows) / steps_in_epoch_;
       return rows.subspan(first, (i + 1) * std::ssize(rows) / steps_in_epoch_ - first);
     };
-    const auto constrained = step < first_constrained ? std::span<const Index>() : constraints_.draw(step, constraint_random);
-    const BatchRows rows{
-        share_of(order), share_of(pseudo_labels_.rows()), model_rows,
-        constrained, constrained.empty() ? 0 : constraints_.noisy_rows()};
+    const auto constrained =
+        step < first_constrained ? std::span<const Index>() : constraints_.draw(step, constraint_random);
+    const BatchRows rows{share_of(order), share_of(pseudo_labels_.rows()), model_rows, constrained,
+                         constrained.empty() ? 0 : constraints_.noisy_rows()};
     const StepWeights weights = weights_for(std::ssize(rows.labelled));
-    const double step_loss = network_.descend({rows, random.branch(), weights, &constraints_}, model_, rates_at(step));
+    const double step_loss =
+        network_.descend({rows, random.branch(), weights, &constraints_}, model_, rates_at(step));
     growth_.add_loss(step_loss, std::ssize(rows.labelled));
     loss += step_loss;
     if (stopping_) stopping_->observe(step, network_);

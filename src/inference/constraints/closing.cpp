@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <map>
+#include <ranges>
 
 #include "inference/constraints/freedom.hpp"
 #include "numeric/eigen.hpp"
@@ -26,6 +27,26 @@ bool is_closed(const Condition& condition) {
   return condition.everywhere() ? condition.hard() : condition.cells.size() <= kMostClosedCells;
 }
 
+/// How far inside each hard bound the steps aim, so that rounding and ties leave it met, and for a slope the
+/// rows between its probes too. A narrow range leaves less room.
+std::vector<double> insets_of(const Knowledge& knowledge) {
+  std::vector<double> least(knowledge.cell_count(), -HUGE_VAL);
+  std::vector<double> most(knowledge.cell_count(), HUGE_VAL);
+  for (const Side& side : knowledge.sides) {
+    if (side.other < 0) (side.sign > 0 ? least : most)[side.cell] = side.target;
+  }
+  return knowledge.sides | std::views::transform([&](const Side& side) {
+           const Condition& condition = knowledge.conditions[side.condition];
+           if (!condition.hard() || side.is_equality) return 0.0;
+           const auto rows = static_cast<double>(condition.group(condition.group_of(side.cell)).size());
+           const double wanted = condition.everywhere()    ? 0.01 * condition.unit
+                                 : condition.traits.counts ? std::max(0.5 / std::max(rows, 1.0), 1e-4)
+                                                           : side.tolerance;
+           return std::min(wanted, (side.other < 0 ? most[side.cell] - least[side.cell] : side.target) / 4);
+         }) |
+         std::ranges::to<std::vector>();
+}
+
 /// Maximises the dual of  min delta^T H delta / 2 + sum_j g_j(r_j(delta)) - w0 . r(delta),  whose last term
 /// stands for the slope of the rest of the objective. The residuals are counted, and their slopes smoothed.
 class Closing {
@@ -34,6 +55,7 @@ class Closing {
       : freedom_(freedom),
         knowledge_(knowledge),
         trained_(duals.begin(), duals.end()),
+        insets_(insets_of(knowledge)),
         gains_(duals.size(), 1) {
     now_ = {Matrix<float>(freedom.size(), freedom.outputs().cols()), trained_};
     for (Index j = 0; j < std::ssize(duals); ++j) {
@@ -73,16 +95,7 @@ class Closing {
   }
 
  private:
-  /// How far inside a hard bound the steps aim, so that rounding and ties leave it met.
-  double inset(Index j) const {
-    const Side& side = knowledge_.sides[j];
-    const Condition& condition = knowledge_.condition_of(j);
-    if (!condition.hard() || side.is_equality || (side.other >= 0 && side.target == 0)) return 0;
-    if (condition.everywhere()) return 5e-3 * condition.unit;
-    if (!condition.traits.counts) return side.tolerance;
-    const auto rows = std::max<std::size_t>(condition.group(condition.group_of(side.cell)).size(), 1);
-    return std::max(0.5 / static_cast<double>(rows), 1e-4);
-  }
+  double inset(Index j) const { return insets_[j]; }
 
   void measure() {
     scores_ = knowledge_.scores(outputs_);
@@ -191,6 +204,7 @@ class Closing {
   const Freedom& freedom_;
   const Knowledge& knowledge_;
   std::vector<double> trained_;
+  std::vector<double> insets_;
   std::vector<double> gains_;
   std::vector<Index> sides_;
   Point now_;

@@ -24,7 +24,7 @@ Proposals in_shrinking_batches(Index count, const std::function<Matrix<float>(In
 Matrix<float> without_features(ConstView psi, std::span<const Index> deleted) {
   std::vector<Index> kept;
   for (Index k = 0; k < psi.cols; ++k) {
-    if (std::ranges::find(deleted, k) == deleted.end()) kept.push_back(k);
+    if (!std::ranges::contains(deleted, k)) kept.push_back(k);
   }
   return select_features(psi, kept);
 }
@@ -39,7 +39,7 @@ Deletions eliminate(Matrix<double> inverse, Matrix<double> squares, double noise
                     std::span<const double> kl) {
   const auto cost = [&](Index k) { return squares(k, k) / (2 * noise_variance * inverse(k, k)) - kl[k]; };
   std::vector<Index> left(kl.size());
-  std::iota(left.begin(), left.end(), 0);
+  std::ranges::iota(left, 0);
   std::ranges::stable_sort(left, {}, cost);
   Deletions found{left, {}};
   while (!left.empty() && cost(left.front()) < 0) {

@@ -42,7 +42,7 @@ bool file_is_there(const std::filesystem::path& path) {
 }
 
 bool is_published(const PublishedFile& file, const std::string& sha256) {
-  return std::ranges::count(file.sha256, sha256) > 0;
+  return std::ranges::contains(file.sha256, sha256);
 }
 
 std::string how_to_provide(const CatalogueEntry& entry) {

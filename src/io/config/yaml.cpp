@@ -148,7 +148,7 @@ class TreeBuilder final : public YAML::EventHandler {
 /// break it lets an unclosed quote swallow the rest of the file.
 std::string mended_for_parser(std::string_view text) {
   std::string mended(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
-  if (mended.find('\n') == std::string::npos) std::ranges::replace(mended, '\r', '\n');
+  if (!mended.contains('\n')) std::ranges::replace(mended, '\r', '\n');
   return mended;
 }
 
@@ -160,7 +160,7 @@ std::string syntax_problem(const std::string& complaint, std::string_view text) 
       {"\n\t", "indent with spaces, not tabs"},
       {"\u00A0", "replace the file's no-break spaces with ordinary ones"}};
   for (const auto& [sign, advice] : kCauses) {
-    if (text.find(sign) != std::string_view::npos) return fmt::format("{}; {}", complaint, advice);
+    if (text.contains(sign)) return fmt::format("{}; {}", complaint, advice);
   }
   return complaint;
 }

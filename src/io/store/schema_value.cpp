@@ -20,7 +20,7 @@ std::vector<Key> date_keys(DateInputs& date) {
     for (const Value& name : list.items()) {
       const auto* found = std::ranges::find(kCycleNames, name.text());
       const auto cycle = static_cast<Cycle>(found - kCycleNames.begin());
-      if (found == kCycleNames.end() || std::ranges::count(date.cycles, cycle) > 0)
+      if (found == kCycleNames.end() || std::ranges::contains(date.cycles, cycle))
         name.fail("the cycles of a date are year, week and day, each at most once");
       date.cycles.push_back(cycle);
     }

@@ -136,7 +136,7 @@ SideColumn find_column(const Dataset& data, const std::string& name) {
   const Index first_target = std::ssize(names);
   names.insert(names.end(), schema.targets.begin(), schema.targets.begin() + targets.values.cols());
   const Index first_input = std::ssize(names);
-  std::ranges::copy(column_names(schema), std::back_inserter(names));
+  names.append_range(column_names(schema));
   const Index task = std::ssize(names);
   if (targets.tasks > 0) names.push_back(schema.task_column.empty() ? "task" : schema.task_column);
 

@@ -40,13 +40,14 @@ class Poser {
 
     const std::vector<Index> rows = chosen_rows(data_, options, strict_);
     options.input.empty() ? add_groups(options, rows, condition) : add_probes(options, rows, condition);
-    condition.pins_groups = options.equals && condition.traits.scores && !condition.everywhere() && condition.groups() > 1;
+    condition.pins_groups =
+        options.equals && condition.traits.scores && !condition.everywhere() && condition.groups() > 1;
     condition.cells = {knowledge_.cell_count(),
                        knowledge_.cell_count() + condition.groups() * condition.width()};
     const std::vector<Side> sides =
         sides_of(options, data_.schema, condition, std::ssize(knowledge_.conditions), strict_, warn);
     condition.sides = {std::ssize(knowledge_.sides), std::ssize(knowledge_.sides) + std::ssize(sides)};
-    knowledge_.sides.insert(knowledge_.sides.end(), sides.begin(), sides.end());
+    knowledge_.sides.append_range(sides);
     return knowledge_.conditions.emplace_back(std::move(condition));
   }
 

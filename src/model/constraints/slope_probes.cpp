@@ -22,8 +22,8 @@ class ChangedRows {
   void add(RowEntries row, float value) {
     const auto place = sparse_ ? std::ranges::lower_bound(row.columns, input_) - row.columns.begin() : input_;
     const Index start = std::ssize(all_.values);
-    all_.values.insert(all_.values.end(), row.values.begin(), row.values.end());
-    all_.columns.insert(all_.columns.end(), row.columns.begin(), row.columns.end());
+    all_.values.append_range(row.values);
+    all_.columns.append_range(row.columns);
     if (sparse_ && (place == std::ssize(row.columns) || row.columns[place] != input_)) {
       all_.values.insert(all_.values.begin() + start + place, 0);
       all_.columns.insert(all_.columns.begin() + start + place, static_cast<std::int32_t>(input_));
@@ -83,7 +83,7 @@ SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index
 
   const std::vector<Range> spans = column_spans(data.schema);
   std::vector<float> mixed;
-  const Index pairs_between = between ? std::clamp<Index>(2 * count, 400, kMostOwnPairs) : 0;
+  const Index pairs_between = between ? std::clamp<Index>(3 * count, 400, 3000) : 0;
   for (Index made = 0; made < pairs_between; ++made) {
     const Index source = known[random.below(count)];
     RowEntries row = data.rows.row(source);

@@ -36,10 +36,13 @@ Index Knowledge::taught_rows() const {
   for (const Condition& condition : conditions) {
     for (Index cell = condition.cells.begin; cell < condition.cells.end; ++cell) {
       if (!pinned[cell]) continue;
-      for (const Item& item : condition.group(condition.group_of(cell))) taught[item.row] = !targets.labelled(item.row);
+      for (const Item& item : condition.group(condition.group_of(cell)))
+        taught[item.row] = !targets.labelled(item.row);
     }
   }
-  return std::ranges::count(pinned, true) > std::ssize(targets.labelled_rows()) ? std::ranges::count(taught, true) : 0;
+  return std::ranges::count(pinned, true) > std::ssize(targets.labelled_rows())
+             ? std::ranges::count(taught, true)
+             : 0;
 }
 
 std::vector<double> Knowledge::cells(const Outputs& outputs) const {
@@ -110,7 +113,7 @@ Knowledge Knowledge::select(std::span<const Index> rows) const {
 Knowledge Knowledge::thinned(Index most) const {
   if (empty()) return {};
   std::vector<Index> rows(training_rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   Knowledge part{conditions, sides, {}, targets.select(rows), units};
   for (std::size_t c = 0; c < conditions.size(); ++c) {
     Condition& own = part.conditions[c];

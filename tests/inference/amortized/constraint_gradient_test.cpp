@@ -6,14 +6,18 @@
 namespace ilsvm {
 
 TEST_CASE("The constraints' pull on the features and the classifier agrees with finite differences") {
-  const std::string parts = GENERATE("of: share, class: 1, by: side, equals: 0.9", "of: score, class: 1, by: side, equals: 3",
-                                     "of: slope, class: 0, input: 2, equals: 1", "of: features, equals: 0.5");
+  const std::string parts =
+      GENERATE("of: share, class: 1, by: side, equals: 0.9", "of: score, class: 1, by: side, equals: 3",
+               "of: slope, class: 0, input: 2, equals: 1", "of: features, equals: 0.5");
   const bool curved = GENERATE(false, true);
   CAPTURE(parts, curved);
   Dataset data = test::with_sides(test::blobs(20, 3, 2, 1));
   data.schema = {.inputs = 3, .problem = Problem::multiclass, .targets = {"y"}, .classes = {"0", "1"}};
-  Knowledge knowledge = pose_constraints(data, test::constrained({.inference = {.method = Method::amortized}},
-                                                                 "{a: {" + parts + ", loss: squared, C: 1}}"), {}).knowledge;
+  Knowledge knowledge = pose_constraints(data,
+                                         test::constrained({.inference = {.method = Method::amortized}},
+                                                           "{a: {" + parts + ", loss: squared, C: 1}}"),
+                                         {})
+                            .knowledge;
   settle_costs(knowledge, 1);
   // At this scale rho is vast, so each force is the slope of its soft cost. A batch has every item.
   constexpr double kScale = 1e9;
@@ -24,10 +28,12 @@ TEST_CASE("The constraints' pull on the features and the classifier agrees with 
   const Basis basis(inputs, data.targets, 3, 0, knowledge.probes);
   const Margin margin(data.targets, {});
   const PseudoLabels none(margin, 0);
-  Network network(inputs, lengths, margin, none, {1}, false, Batch(inputs, lengths, 0, 4, 0, curved ? &basis : nullptr, &knowledge.probes));
+  Network network(inputs, lengths, margin, none, {1}, false,
+                  Batch(inputs, lengths, 0, 4, 0, curved ? &basis : nullptr, &knowledge.probes));
   network.grow(4, 0);
   Random random(0, "constraint gradient");
-  const Step step{{.constrained = constraints.draw(0, random)}, random, {.constraints = kScale}, &constraints};
+  const Step step{
+      {.constrained = constraints.draw(0, random)}, random, {.constraints = kScale}, &constraints};
   const GenerativeModel model(inputs, {.model = {.likelihood = "gaussian"}}, 20);
 
   FeatureBlock* block = nullptr;
@@ -38,7 +44,8 @@ TEST_CASE("The constraints' pull on the features and the classifier agrees with 
   const auto cost = [&] {
     if (curved) block->curves->update(block->encoder.value);
     network.differentiate(step, model, [&](FeatureBlock&, const Batch&, const BlockGradient& own) {
-      if (gradients.empty()) gradients = {Matrix<float>(own.encoder), Matrix<float>(own.offsets), Matrix<float>(own.head)};
+      if (gradients.empty())
+        gradients = {Matrix<float>(own.encoder), Matrix<float>(own.offsets), Matrix<float>(own.head)};
     });
     return constraints.cost();
   };

@@ -37,7 +37,7 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   network.grow(4, 0);
   network.grow(3, 0);
   std::vector<Index> rows(kRows);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   const StepWeights weights{.margin = 0.7F, .model = 0.3F, .prior = 0.5F};
   const Step step{{rows, {}, rows}, Random(0, "gradient batch"), weights};
   GenerativeModel model(
@@ -81,7 +81,7 @@ TEST_CASE("The amortized gradients agree with finite differences") {
   // A sparse batch lists its inputs as it first meets them.
   std::vector<Index> columns;
   for (Index i = 0; i < raw.size(); ++i) {
-    if (raw.data()[i] != 0 && std::ranges::count(columns, i % kInputs) == 0) columns.push_back(i % kInputs);
+    if (raw.data()[i] != 0 && !std::ranges::contains(columns, i % kInputs)) columns.push_back(i % kInputs);
   }
 
   for (Index b = 0; b < 2; ++b) {

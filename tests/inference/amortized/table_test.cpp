@@ -32,7 +32,7 @@ Basis mixed_basis(const Rows& rows) {
 
 std::vector<Index> first_rows(Index count) {
   std::vector<Index> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return rows;
 }
 
@@ -92,7 +92,7 @@ TEST_CASE("Curves have mean zero, and their way back is the transpose of their w
 
 TEST_CASE("Telling cuts find planted steps, and seldom any in noise") {
   std::vector<float> values(600);
-  std::iota(values.begin(), values.end(), 0.0F);
+  std::ranges::iota(values, 0.0F);
   Index spurious = 0;
   for (Index seed = 0; seed < 20; ++seed) {
     Matrix<float> answers = test::normal_matrix(600, 1, seed);

@@ -55,14 +55,13 @@ LoadedData DataFiles::csv(std::string_view contents, DataOptions options) const 
 Streamed DataFiles::stream(const std::string& name, std::string_view contents, const LoadedData& trained,
                            bool targets, const DataOptions& options) const {
   Streamed result;
-  result.report =
-      stream_data({write(name, contents), targets, options}, trained.train.schema,
-                  [&](const Rows& rows, const Targets& answers) {
-                    const std::string bar = result.chunks++ > 0 ? "|" : "";
-                    result.rows += bar + shown(rows);
-                    result.answers += bar + shown(answers.values);
-                    result.tasks.insert(result.tasks.end(), answers.task.begin(), answers.task.end());
-                  });
+  result.report = stream_data({write(name, contents), targets, options}, trained.train.schema,
+                              [&](const Rows& rows, const Targets& answers) {
+                                const std::string bar = result.chunks++ > 0 ? "|" : "";
+                                result.rows += bar + shown(rows);
+                                result.answers += bar + shown(answers.values);
+                                result.tasks.append_range(answers.task);
+                              });
   return result;
 }
 

@@ -57,7 +57,7 @@ TEST_CASE("no truncated or altered model file gives another model") {
     altered[place] ^= 0x10;
     std::string read_back;
     const std::string message = INPUT_ERROR(read_back = model_to_bytes(model_from_bytes(altered, "m.ilsvm")));
-    REQUIRE((message.find("m.ilsvm") != std::string::npos || read_back == bytes));
+    REQUIRE((message.contains("m.ilsvm") || read_back == bytes));
   }
 }
 

@@ -29,7 +29,8 @@ TEST_CASE("The members together meet parity, for classes and labels, on any form
     return std::abs(test::side_mean(data, answers, 0, 1) - test::side_mean(data, answers, 0, 0));
   };
   REQUIRE(gap(fit(data, options).model) > 0.3);
-  const Fit fitted = fit(data, test::constrained(options, "{parity: {of: share, by: side, gap_at_most: 0.15}}"));
+  const Fit fitted =
+      fit(data, test::constrained(options, "{parity: {of: share, by: side, gap_at_most: 0.15}}"));
   CHECK(gap(fitted.model) <= 0.15);
   CHECK(gap(fitted.model) > 0.1);
   CHECK(fitted.summary.constraints[0].train.met);
@@ -41,7 +42,8 @@ TEST_CASE("A constraint that already holds has dual 0, and changes no answer") {
   const Options options = GENERATE(from_range(test::every_learner()));
   CAPTURE(options.model.type, options.inference.method.value_or(Method::mean_field));
   const Dataset data = test::with_sides(test::blobs(300, 6, 3, 3));
-  const Fit fitted = fit(data, test::constrained(options, "{loose: {of: score, class: 0, by: side, at_most: 50}}"));
+  const Fit fitted =
+      fit(data, test::constrained(options, "{loose: {of: score, class: 0, by: side, at_most: 50}}"));
   CHECK(fitted.summary.constraints[0].dual == 0);
   CHECK(fitted.summary.constraints[0].train.met);
   const Matrix<double> free = fit(data, options).model.predict(data.rows);
@@ -51,8 +53,11 @@ TEST_CASE("A constraint that already holds has dual 0, and changes no answer") {
 TEST_CASE("A known slope holds on new rows, in the user's units") {
   const ModelType type = GENERATE(ModelType::ilsvm, ModelType::mt_ilsvm, ModelType::svm);
   CAPTURE(type);
-  const Fit fitted = fit(test::wave(300), test::constrained({.model = {.type = type}},
-                                                            "{rises: {of: slope, input: 1, at_least: 0}, capped: {of: slope, input: 2, at_most: 30}}"));
+  const Fit fitted =
+      fit(test::wave(300),
+          test::constrained(
+              {.model = {.type = type}},
+              "{rises: {of: slope, input: 1, at_least: 0}, capped: {of: slope, input: 2, at_most: 30}}"));
   Matrix<float> x = test::dense_values(test::wave(1000, 1).rows);
   mat(x) *= 0.7F;
   const Matrix<double> base = fitted.model.predict(Rows(x));
@@ -85,7 +90,9 @@ TEST_CASE("Pairs come to agree, for classes, labels and predictions") {
   const Index kind = GENERATE(0, 1, 2, 3);
   const Index seed = GENERATE(0, 1);
   CAPTURE(kind, seed);
-  Dataset data = kind < 2 ? test::blobs(400, 3, 2 + kind, 2, seed) : kind == 2 ? test::signs(400, 2, seed) : test::wave(400, seed);
+  Dataset data = kind < 2    ? test::blobs(400, 3, 2 + kind, 2, seed)
+                 : kind == 2 ? test::signs(400, 2, seed)
+                             : test::wave(400, seed);
   // Rows 200 on are those before them, with the first input moved, and have no answer.
   Matrix<float> x = test::dense_values(data.rows);
   mat(x).bottomRows(200) = mat(x).topRows(200);
@@ -100,14 +107,17 @@ TEST_CASE("Pairs come to agree, for classes, labels and predictions") {
   CHECK(fitted.summary.constraints[0].train.value >= 0.95);
   CHECK(fitted.summary.constraints[0].dual > 0);
   const Matrix<double> answers = fitted.model.predict(data.rows);
-  const auto apart = (mat(answers).topRows(200) - mat(answers).bottomRows(200)).cwiseAbs().rowwise().maxCoeff();
+  const auto apart =
+      (mat(answers).topRows(200) - mat(answers).bottomRows(200)).cwiseAbs().rowwise().maxCoeff();
   CHECK((apart.array() <= (kind == 3 ? 7 : 0)).count() >= 190);
 }
 
 TEST_CASE("A soft constraint gives way as its C falls") {
   const Dataset data = test::wave(300);
   const auto outcome = [&](const std::string& softness) {
-    return fit(data, test::constrained({.model = {.C = 1}}, "{level: {of: score, at_least: 1050" + softness + "}}")).summary.constraints[0];
+    return fit(data,
+               test::constrained({.model = {.C = 1}}, "{level: {of: score, at_least: 1050" + softness + "}}"))
+        .summary.constraints[0];
   };
   // Moving every prediction by d deviations of about 60 costs 300 d^2, so the price C buys 6 C of the target.
   const ConstraintOutcome cheap = outcome(", loss: hinge, C: 2");
@@ -125,7 +135,7 @@ TEST_CASE("Known shares of groups train a classifier without a label") {
   Matrix<double> shares(40, 3);
   const Matrix<float> draws = test::normal_matrix(1200, 1, 7);
   std::vector<Index> order(1200);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](Index row) { return draws(row, 0); });
   bag.values.resize(1200);
   for (Index i = 0; i < 1200; ++i) {
@@ -133,7 +143,8 @@ TEST_CASE("Known shares of groups train a classifier without a label") {
     shares(i % 40, static_cast<Index>(truth.targets.values(order[i], 0))) += 1.0 / 30;
   }
   for (Index i = 0; i < shares.size(); ++i)
-    options.constraints[0].equals.entries.push_back({{std::to_string(i / 3), std::to_string(i % 3)}, shares.data()[i]});
+    options.constraints[0].equals.entries.push_back(
+        {{std::to_string(i / 3), std::to_string(i % 3)}, shares.data()[i]});
   data.targets.side.push_back(bag);
   mat(data.targets.values).setConstant(std::nan(""));
   std::vector<std::string> warnings;
@@ -149,7 +160,9 @@ TEST_CASE("Known proportions are met among the unlabelled rows") {
   Dataset data = test::blobs(900, 4, 3, 1.5);
   mat(data.targets.values).bottomRows(600).setConstant(std::nan(""));
   const Matrix<double> answers =
-      fit(data, test::constrained({}, "{census: {of: share, rows: unlabeled, equals: {0: 0.6, 1: 0.3, 2: 0.1}}}")).model.predict(data.rows);
+      fit(data,
+          test::constrained({}, "{census: {of: share, rows: unlabeled, equals: {0: 0.6, 1: 0.3, 2: 0.1}}}"))
+          .model.predict(data.rows);
   CHECK((mat(answers).bottomRows(600).array() == 0).count() == 360);
   CHECK((mat(answers).bottomRows(600).array() == 2).count() == 60);
 }
@@ -159,9 +172,13 @@ TEST_CASE("Under constraints a model is the same on any threads, and after a res
   CAPTURE(options.model.type, options.inference.method.value_or(Method::mean_field));
   const bool amortized = options.inference.method == Method::amortized;
   options.inference.iterations = amortized ? 20 : 6;
-  options = test::constrained(options, std::string("{a: {of: score, class: 1, by: side, gap_at_most: 0.05}") +
-                                           (options.model.type == ModelType::svm ? "" : ", b: {of: features, at_most: 0.9}") +
-                                           (amortized ? ", c: {of: share, class: 0, at_least: 0.5}, d: {of: slope, class: 0, input: 2, at_most: 0}}" : "}"));
+  options = test::constrained(
+      options,
+      std::string("{a: {of: score, class: 1, by: side, gap_at_most: 0.05}") +
+          (options.model.type == ModelType::svm ? "" : ", b: {of: features, at_most: 0.9}") +
+          (amortized
+               ? ", c: {of: share, class: 0, at_least: 0.5}, d: {of: slope, class: 0, input: 2, at_most: 0}}"
+               : "}"));
   const Dataset data = test::with_sides(test::blobs(300, 6, 3, 2));
   std::vector<State> saved;
   const Fit whole = fit(data, options, {.on_iteration = [&](const ProgressEvent& event) {

@@ -18,7 +18,8 @@ inline Options constrained(const Options& options, const std::string& constraint
 /// Adds the side column `side`: 1 where the first input is positive, and else 0.
 inline Dataset with_sides(Dataset data) {
   SideColumn side{"side"};
-  for (Index row = 0; row < data.rows.rows(); ++row) side.values.push_back(data.rows.row(row).values[0] > 0 ? 1 : 0);
+  for (Index row = 0; row < data.rows.rows(); ++row)
+    side.values.push_back(data.rows.row(row).values[0] > 0 ? 1 : 0);
   data.targets.side.push_back(std::move(side));
   return data;
 }

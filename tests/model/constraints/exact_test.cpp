@@ -17,7 +17,8 @@ Options plain_svm(double C) {
           .inference = {.iterations = 200'000, .tolerance = 1e-7}};
 }
 
-/// min |mu|^2 / 2 + sum_j most_j max(0, b_j - g_j . mu), by accelerated projected gradients on its dense dual.
+/// min |mu|^2 / 2 + sum_j most_j max(0, b_j - g_j . mu), by accelerated projected gradients on its dense
+/// dual.
 struct DenseProgram {
   std::vector<Eigen::VectorXd> g;
   std::vector<double> b;
@@ -63,10 +64,11 @@ TEST_CASE("With fixed features, linear constraints agree with a dense quadratic 
   for (Index row = 0; tasks > 0 && row < kRows; ++row) data.targets.task.push_back(row < 15 ? 0 : 1);
   Options options = plain_svm(0.5);
   if (tasks > 0) options.model.common_variance = 4;
-  const Fit fitted = fit(
-      data, test::constrained(options, std::string("{gap: {of: score, class: 1, by: side, gap_at_most: 0.1},"
-                                                   " level: {of: score, class: 1, where: {side: 1}, at_least: 1.5") +
-                                           (soft ? ", loss: hinge, C: 3}}" : "}}")));
+  const Fit fitted =
+      fit(data, test::constrained(
+                    options, std::string("{gap: {of: score, class: 1, by: side, gap_at_most: 0.1},"
+                                         " level: {of: score, class: 1, where: {side: 1}, at_least: 1.5") +
+                                 (soft ? ", loss: hinge, C: 3}}" : "}}")));
 
   // The common weights come first, scaled by their prior deviation, and then each task's own.
   const double bias = fitted.model.posterior().learned.at("bias_feature");
@@ -101,14 +103,20 @@ TEST_CASE("With no features to learn, a constrained fit agrees with the finite s
   const Dataset data = test::blobs(6, 1, 2, 1);
   Options options = plain_svm(0.3);
   options.model.loss = "squared-hinge";
-  const Fit fitted = fit(data, test::constrained(options, std::string("{low: {of: score, class: 1, at_most: -0.6") +
-                                                              (soft ? ", loss: squared-hinge, C: 2}}" : "}}")));
+  const Fit fitted =
+      fit(data, test::constrained(options, std::string("{low: {of: score, class: 1, at_most: -0.6") +
+                                               (soft ? ", loss: squared-hinge, C: 2}}" : "}}")));
 
   // The models are a grid over the weight and the bias, under their standard normal prior.
   const double bias_feature = fitted.model.posterior().learned.at("bias_feature");
-  FiniteProblem problem{.constraints = std::vector<Constraint>(
-                            6, {.relation = Constraint::Relation::at_least, .target = 1, .loss = make_loss("squared-hinge"), .C = 0.3})};
-  Constraint low{.relation = Constraint::Relation::at_most, .target = -0.6, .loss = soft ? make_loss("squared-hinge") : nullptr, .C = 2};
+  FiniteProblem problem{.constraints = std::vector<Constraint>(6, {.relation = Constraint::Relation::at_least,
+                                                                   .target = 1,
+                                                                   .loss = make_loss("squared-hinge"),
+                                                                   .C = 0.3})};
+  Constraint low{.relation = Constraint::Relation::at_most,
+                 .target = -0.6,
+                 .loss = soft ? make_loss("squared-hinge") : nullptr,
+                 .C = 2};
   for (int i = -30; i <= 30; ++i) {
     for (int j = -30; j <= 30; ++j) {
       problem.log_likelihood.push_back(0);
@@ -126,7 +134,8 @@ TEST_CASE("With no features to learn, a constrained fit agrees with the finite s
 
   REQUIRE(exact.constraints.back().dual < -0.5);
   CHECK(fitted.summary.constraints[0].dual == Approx(exact.constraints.back().dual).epsilon(2e-3));
-  CHECK(fitted.summary.constraints[0].train.value == Approx(exact.constraints.back().expectation).margin(1e-3));
+  CHECK(fitted.summary.constraints[0].train.value ==
+        Approx(exact.constraints.back().expectation).margin(1e-3));
   CHECK(fitted.summary.trace.back().objective.total() == Approx(exact.objective()).epsilon(1e-4));
 }
 
@@ -153,7 +162,8 @@ TEST_CASE("A dual is the objective's slope in its bound") {
                     .inference = {.method = method},
                     .amortized = {.knots = 0}};
     if (one.type == ModelType::svm) options.inference.tolerance = 1e-8;
-    return fit(data, test::constrained(options, "{a: {" + one.constraint + std::to_string(bound) + "}}")).summary;
+    return fit(data, test::constrained(options, "{a: {" + one.constraint + std::to_string(bound) + "}}"))
+        .summary;
   };
   const Summary middle = fit_at(one.bound);
   const double rise = fit_at(one.bound + one.step).trace.back().objective.total() -
@@ -164,22 +174,27 @@ TEST_CASE("A dual is the objective's slope in its bound") {
 }
 
 TEST_CASE("Under constraints mean field never raises its objective, and ends within the bounds") {
-  const ModelType type = GENERATE(ModelType::ilsvm, ModelType::ibp_svm, ModelType::mt_ilsvm, ModelType::mt_ibp_svm);
+  const ModelType type =
+      GENERATE(ModelType::ilsvm, ModelType::ibp_svm, ModelType::mt_ilsvm, ModelType::mt_ibp_svm);
   const std::string constraints = GENERATE(
       "{a: {of: score, class: 1, by: side, gap_at_most: 0.05}, b: {of: score, class: 0, equals: 0.5}}",
-      "{a: {of: features, at_most: 0.8}}", "{a: {of: features, equals: 3}, b: {of: score, class: 2, at_least: 1}}",
-      "{a: {of: features, at_most: 0.5, loss: squared-hinge, C: 100}, b: {of: score, class: 2, at_least: 1, loss: hinge, C: 5}}");
+      "{a: {of: features, at_most: 0.8}}",
+      "{a: {of: features, equals: 3}, b: {of: score, class: 2, at_least: 1}}",
+      "{a: {of: features, at_most: 0.5, loss: squared-hinge, C: 100}, b: {of: score, class: 2, at_least: 1, "
+      "loss: hinge, C: 5}}");
   CAPTURE(type, constraints);
   const Dataset data = test::with_sides(test::blobs(200, 8, 3, 3));
-  const Options options = test::constrained({.model = {.type = type, .C = 1, .truncation = 5, .prune = false},
-                                             .inference = {.method = Method::mean_field, .iterations = 12, .tolerance = 0}},
-                                            constraints);
+  const Options options =
+      test::constrained({.model = {.type = type, .C = 1, .truncation = 5, .prune = false},
+                         .inference = {.method = Method::mean_field, .iterations = 12, .tolerance = 0}},
+                        constraints);
   const Summary summary = fit(data, options).summary;
   for (std::size_t i = 1; i < summary.trace.size(); ++i) {
     const double before = summary.trace[i - 1].objective.total();
     CHECK(summary.trace[i].objective.total() <= before + 1e-6 * std::abs(before));
   }
-  if (type == ModelType::ilsvm) CHECK(summary.trace.back().objective.total() < summary.trace.front().objective.total());
+  if (type == ModelType::ilsvm)
+    CHECK(summary.trace.back().objective.total() < summary.trace.front().objective.total());
   for (std::size_t c = 0; c < summary.constraints.size(); ++c) {
     CAPTURE(c, summary.constraints[c].train.value);
     if (options.constraints[c].loss.empty()) CHECK(summary.constraints[c].train.met);

@@ -30,21 +30,24 @@ TEST_CASE("A malformed constraint is refused by name") {
       {"of: agreement, pairs: [[1, 999]], at_least: 0.9", "not among the 60"},
   }));
   CAPTURE(parts);
-  CHECK_THROWS_WITH(fit(test::with_sides(test::blobs(60, 3, 3, 2)), test::constrained({}, "{mine: {" + parts + "}}")),
-                    ContainsSubstring("constraint 'mine'") && ContainsSubstring(message));
+  CHECK_THROWS_WITH(
+      fit(test::with_sides(test::blobs(60, 3, 3, 2)), test::constrained({}, "{mine: {" + parts + "}}")),
+      ContainsSubstring("constraint 'mine'") && ContainsSubstring(message));
 }
 
 TEST_CASE("Contradictory constraints are named, and the others are not") {
   const std::string pair = GENERATE(
       "a: {of: share, class: 0, at_least: 0.6}, b: {of: share, class: 1, at_least: 0.6}",
       "a: {of: share, class: 0, by: side, at_most: 0.2}, b: {of: share, class: 0, at_least: 0.25}",
-      "a: {of: share, class: 0, by: side, gap_at_most: 0.1}, b: {of: share, class: 0, by: side, equals: {0: 0.2, 1: 0.5}}",
+      "a: {of: share, class: 0, by: side, gap_at_most: 0.1}, b: {of: share, class: 0, by: side, equals: {0: "
+      "0.2, 1: 0.5}}",
       "a: {of: share, class: 0, where: {side: 1}, at_least: 0.9}, b: {of: share, class: 0, at_most: 0.2}",
       "a: {of: score, class: 0, by: side, at_most: 1}, b: {of: score, class: 0, equals: 1.1}",
       "a: {of: features, at_most: 2}, b: {of: features, at_least: 3}",
       "a: {of: slope, class: 0, input: 1, at_most: 0}, b: {of: slope, class: 0, input: 1, at_least: 0.1}");
   CAPTURE(pair);
-  const Options options = test::constrained({}, "{other: {of: share, class: 2, at_least: 0.01}, " + pair + "}");
+  const Options options =
+      test::constrained({}, "{other: {of: share, class: 2, at_least: 0.01}, " + pair + "}");
   const Dataset data = test::with_sides(test::blobs(200, 3, 3, 2));
   CHECK_THROWS_AS(fit(data, options), InfeasibleError);
   CHECK_THROWS_WITH(fit(data, options), ContainsSubstring("constraint 'a' and constraint 'b' together"));
@@ -62,7 +65,9 @@ TEST_CASE("An exact method refuses a statistic that it cannot take, by name") {
       {ModelType::mt_ilsvm, "of: agreement, pairs: [[1, 2]]", "multi-task model cannot take `of: agreement`"},
   }));
   const Options options{.model = {.type = type}, .inference = {.method = Method::mean_field}};
-  CHECK_THROWS_WITH(fit(test::blobs(60, 3, 3, 2), test::constrained(options, "{a: {at_most: 0.5, " + parts + "}}")), ContainsSubstring(message));
+  CHECK_THROWS_WITH(
+      fit(test::blobs(60, 3, 3, 2), test::constrained(options, "{a: {at_most: 0.5, " + parts + "}}")),
+      ContainsSubstring(message));
 }
 
 TEST_CASE("A hard constraint that the inputs cannot meet is never passed over") {
@@ -74,7 +79,8 @@ TEST_CASE("A hard constraint that the inputs cannot meet is never passed over") 
   data.targets.side.push_back({"side"});
   for (Index row = 0; row < 200; ++row) data.targets.side[0].values.push_back(static_cast<double>(row % 2));
   const std::string apart = "{apart: {of: score, class: 1, by: side, equals: {0: -1, 1: 1}}}";
-  CHECK_THROWS_WITH(fit(data, test::constrained({.model = {.type = ModelType::svm}}, apart)), ContainsSubstring("no classifier") && ContainsSubstring("'apart'"));
+  CHECK_THROWS_WITH(fit(data, test::constrained({.model = {.type = ModelType::svm}}, apart)),
+                    ContainsSubstring("no classifier") && ContainsSubstring("'apart'"));
   const std::vector<std::string> warnings = test::warnings_of(data, test::constrained({}, apart));
   REQUIRE(warnings.size() == 1);
   CHECK_THAT(warnings[0], ContainsSubstring("the hard constraint 'apart' is not met"));

@@ -84,7 +84,7 @@ ILSVM_VECTORIZED void look_up_transposed(const PlacedRows& placed, ConstView slo
 void Knots::add(Range inputs, std::span<const float> marks) {
   const Index first = slots();
   std::fill_n(&column_of_[inputs.begin], inputs.size(), static_cast<std::int32_t>(columns_.size()));
-  marks_.insert(marks_.end(), marks.begin(), marks.end());
+  marks_.append_range(marks);
   if (inputs.size() > 1) {
     for (std::int32_t j = 0; j < std::ssize(marks); ++j) level_of_[inputs.begin + std::lround(marks[j])] = j;
     marks_.push_back(-1);

@@ -49,7 +49,7 @@ class NamedArrays {
         const auto fits = [&](const std::string& name) {
           return ArrayName(name).base == base && ArrayName(name).part == part;
         };
-        if (fits(want) && std::ranges::count(names_, want) > 0) return want;
+        if (fits(want) && std::ranges::contains(names_, want)) return want;
         if (const auto found = std::ranges::find_if(names_, fits); found != names_.end()) return *found;
       }
     }
@@ -109,9 +109,9 @@ std::string choose_inputs(const NamedArrays& arrays, const ReadRequest& request)
   std::vector<std::string> others = arrays.names();
   const std::string usual_target = arrays.find(kTargetArrays, {"", "train", "test"});
   std::erase_if(others, [&](const std::string& name) {
-    if (std::ranges::count(request.side, name) > 0) return true;
+    if (std::ranges::contains(request.side, name)) return true;
     return request.options.target.empty() ? name == usual_target
-                                          : std::ranges::count(request.options.target, name) > 0;
+                                          : std::ranges::contains(request.options.target, name);
   });
   if (others.size() != 1) arrays.refuse("data.inputs must say which array holds the inputs");
   return others[0];
@@ -207,7 +207,7 @@ ChosenArrays choose_named_arrays(const ReadRequest& request, Format format, bool
     const auto is_target = [&](const SideArray& side) {
       return side.role == Role::target && side.name == name;
     };
-    const bool trained_target = later && std::ranges::count(request.schema->targets, wanted) > 0;
+    const bool trained_target = later && std::ranges::contains(request.schema->targets, wanted);
     if (name.empty() || name == chosen.inputs_name || trained_target ||
         std::ranges::any_of(chosen.sides, is_target))
       continue;

@@ -36,7 +36,7 @@ std::vector<ArrayPart> split_into_parts(ChosenArrays chosen, bool with_tasks) {
       }
       part.sides.push_back({side.role, side.name, std::move(side.array.cells[t])});
     }
-    if (with_tasks && std::ranges::count(part.sides, Role::task, &SideArray::role) == 0) {
+    if (with_tasks && !std::ranges::contains(part.sides, Role::task, &SideArray::role)) {
       part.sides.push_back({Role::task, "task", Array::of({static_cast<double>(t + 1)})});
     }
     parts.push_back(std::move(part));

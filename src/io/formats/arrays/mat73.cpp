@@ -136,7 +136,7 @@ Array read_hdf5_numbers(hid_t dataset, const std::string& name) {
 Array read_hdf5_sparse(hid_t group, Index rows, const std::string& name) {
   const std::vector<std::string> members = group_members(group, name);
   const auto part = [&](const char* member) {
-    if (std::ranges::count(members, member) == 0) return Array{.name = name, .shape = {0}};
+    if (!std::ranges::contains(members, member)) return Array{.name = name, .shape = {0}};
     Array values = read_hdf5_numbers(*Hdf5Id(H5Dopen2(group, member, H5P_DEFAULT)), name);
     values.shape = {values.rows() * values.cols()};
     return values;

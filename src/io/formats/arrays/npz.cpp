@@ -20,7 +20,7 @@ class NpzFile : public ArrayFile {
       if (entry.ends_with(kNpySuffix) && is_utf8(entry))
         names_.push_back(entry.substr(0, entry.size() - kNpySuffix.size()));
     }
-    const auto has = [&](const char* name) { return std::ranges::find(names_, name) != names_.end(); };
+    const auto has = [&](const char* name) { return std::ranges::contains(names_, name); };
     is_sparse_ = has("format") && has("shape") && has("data");
     if (is_sparse_) names_ = {"inputs"};
   }

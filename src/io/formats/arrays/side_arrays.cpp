@@ -43,7 +43,7 @@ std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::f
   if (request.schema == nullptr && !given.target.empty()) options.target = given.target;
   if (request.schema != nullptr) {
     std::erase_if(options.missing, [&](const std::string& mark) {
-      return std::ranges::count(request.schema->classes, mark) > 0;
+      return std::ranges::contains(request.schema->classes, mark);
     });
   }
   const Table table =
@@ -66,7 +66,7 @@ std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::f
     });
   }
   for (const Field& field : table.fields) {
-    if (check && field.role != Role::skipped && std::ranges::count(fields, &field) == 0) check(table, field);
+    if (check && field.role != Role::skipped && !std::ranges::contains(fields, &field)) check(table, field);
   }
   const auto array_of = [&](const Field& field) {
     Array column{.name = path.string(), .shape = {table.rows}, .element = {'U'}};
@@ -80,7 +80,7 @@ std::vector<SideArray> read_text_labels(const ReadRequest& request, const std::f
   }
   for (const Field& field : table.fields) {
     if (!table.layout.numbered && field.in_cells() && is_wanted(&field) &&
-        std::ranges::count(fields, &field) == 0)
+        !std::ranges::contains(fields, &field))
       sides.push_back({Role::side, request.side[wanted.find(field.name)], array_of(field)});
   }
   return sides;

@@ -78,9 +78,7 @@ std::string Cells::text(Index row) const {
   return level(row) >= 0 ? levels_[level(row)].text : fmt::format("{}", number(row));
 }
 
-bool Cells::holds(double number) const {
-  return std::ranges::find(levels_, number, &Level::number) != levels_.end();
-}
+bool Cells::holds(double number) const { return std::ranges::contains(levels_, number, &Level::number); }
 
 double Cells::number(Index row) const {
   const std::int32_t code = codes_[row];

@@ -90,7 +90,7 @@ class Readings {
   /// With or without the targets, the columns that were left out, and an index in front.
   std::vector<Reading> of_width(std::size_t width) const {
     Reading all(inputs_.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     const auto is_target = [&](Index place) { return targets_[place]; };
     Reading used = all;
     std::erase_if(used, [&](Index place) {

@@ -30,7 +30,7 @@ class DateCursor {
   std::string_view digits() { return take_while(is_decimal_digit); }
   std::string_view word() { return take_while(is_small_letter); }
   std::string_view any_of(std::string_view marks) {
-    return take_while([&](char c) { return marks.find(c) != std::string_view::npos; });
+    return take_while([&](char c) { return marks.contains(c); });
   }
   bool take(std::string_view text) {
     if (!rest_.starts_with(text)) return false;
@@ -285,7 +285,7 @@ struct DatePattern::Format {
 };
 
 DatePattern::DatePattern(const std::string& pattern)
-    : format_(pattern.find('y') != std::string::npos ? std::make_unique<Format>(pattern) : nullptr) {}
+    : format_(pattern.contains('y') ? std::make_unique<Format>(pattern) : nullptr) {}
 DatePattern::~DatePattern() = default;
 
 std::optional<SpelledDate> DatePattern::parse(std::string_view text) const {

@@ -76,7 +76,7 @@ Column category_column(const Table& table, const Field& field, ReadReport& repor
                     in_quotes(field.name), all, rare));
   }
   const Cells& cells = table.cells[field.slot];
-  if (cells.present() < cells.rows() && std::ranges::count(column.categories, kGapCategory) == 0)
+  if (cells.present() < cells.rows() && !std::ranges::contains(column.categories, kGapCategory))
     column.categories.emplace_back(kGapCategory);
   return column;
 }

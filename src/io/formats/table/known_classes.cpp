@@ -25,7 +25,7 @@ void refuse_misspelt_classes(std::span<const std::string> added, std::span<const
                              std::span<const std::int32_t> places, const std::string& target) {
   std::vector<std::string_view> without_share;
   for (std::int32_t k = 0; k < std::ssize(labelled); ++k) {
-    if (std::ranges::count(places, k) == 0) without_share.emplace_back(labelled[k]);
+    if (!std::ranges::contains(places, k)) without_share.emplace_back(labelled[k]);
   }
   for (const std::string& name : added) {
     const std::string hint = as_number(name) ? "" : suggestion(name, without_share);

@@ -31,7 +31,7 @@ bool is_decorated_number(const Level& level) {
     for (std::size_t at = 0; (at = bare.find(sign, at)) != std::string::npos;) bare.erase(at, sign.size());
   }
   if (has_points_between_thousands(bare)) std::erase(bare, '.');
-  const bool marked = bare.size() < level.text.size() || bare.find('.') != std::string::npos;
+  const bool marked = bare.size() < level.text.size() || bare.contains('.');
   return level.is_word() && marked && as_number(bare).has_value();
 }
 

@@ -136,7 +136,7 @@ bool has_only_stand_in_names(const Table& table, const Schema& schema) {
   for (std::size_t j = 0; j < schema.columns.size(); ++j) {
     if (schema.columns[j].name != std::to_string(j)) return false;
   }
-  return schema.layout.format.empty() && std::ranges::count(table.layout.columns, "0") == 0;
+  return schema.layout.format.empty() && !std::ranges::contains(table.layout.columns, "0");
 }
 
 }  // namespace

@@ -46,9 +46,9 @@ MissingValues::MissingValues(std::span<const std::string> marks, bool literal) {
 
 bool MissingValues::contains(std::string_view cell, char decimal) const {
   if (cell.empty()) return true;
-  const bool marked = (cell.size() <= longest_ && std::ranges::find(words_, cell) != words_.end()) ||
+  const bool marked = (cell.size() <= longest_ && std::ranges::contains(words_, cell)) ||
                       (has_numbers() && contains(as_number(cell, decimal).value_or(kMissingNumber)));
-  return marked && std::ranges::find(values_, cell) == values_.end();
+  return marked && !std::ranges::contains(values_, cell);
 }
 
 MissingValues MissingValues::except(std::span<const std::string> values) const {

@@ -18,7 +18,7 @@ class MissingValues {
   explicit MissingValues(std::span<const std::string> marks = {}, bool literal = false);
 
   bool contains(std::string_view cell, char decimal = '.') const;
-  bool contains(double number) const { return !numbers_.empty() && std::ranges::count(numbers_, number) > 0; }
+  bool contains(double number) const { return !numbers_.empty() && std::ranges::contains(numbers_, number); }
   bool has_numbers() const { return !numbers_.empty(); }
   /// Whether a cell must be seen as text before it is taken for a number.
   bool has_literal_numbers() const { return literal_numbers_; }

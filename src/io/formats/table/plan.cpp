@@ -18,7 +18,7 @@ bool is_identifier_name(const std::string& name) {
                                                     "row.names", "no",     "no.",    "nr",      "#",
                                                     "...1",      "sample", "serial", "level_0", "key"};
   const std::string plain = folded(name);
-  if (std::ranges::find(kNames, plain) != kNames.end() || plain.starts_with("unnamed:")) return true;
+  if (std::ranges::contains(kNames, plain) || plain.starts_with("unnamed:")) return true;
   if (plain.size() < 3 || name.size() < 3 || !plain.ends_with("id")) return false;
   const char before = plain[plain.size() - 3];
   const char cased = name[name.size() - 3];
@@ -36,11 +36,11 @@ class ColumnFinder {
     for (const std::string& name : wanted) {
       const std::vector<Index> found = matches(name);
       if (found.empty()) {
-        throw InputError(fmt::format(
-            "{}: {} has no column {}{}. {}", key, table_.source, in_quotes(name),
-            name.find(',') != std::string::npos ? " (a list takes brackets, as in [a, b])" : "", choices()));
+        throw InputError(fmt::format("{}: {} has no column {}{}. {}", key, table_.source, in_quotes(name),
+                                     name.contains(',') ? " (a list takes brackets, as in [a, b])" : "",
+                                     choices()));
       }
-      columns.insert(columns.end(), found.begin(), found.end());
+      columns.append_range(found);
     }
     return columns;
   }
@@ -237,8 +237,7 @@ void refuse_word(const std::string& where, const std::string& column, std::strin
                     "the training data had, such as 1 and 0",
                     where, in_quotes(column), in_quotes(word)));
   }
-  const bool separators =
-      word.find(',') != std::string_view::npos && word.find_first_of("0123456789") != std::string_view::npos;
+  const bool separators = word.contains(',') && word.find_first_of("0123456789") != std::string_view::npos;
   throw InputError(fmt::format(
       "{}: column {} holds numbers, but this cell is {}. Correct the cell{}{}", where, in_quotes(column),
       in_quotes(word),

@@ -66,7 +66,7 @@ void SideColumns::attach(Targets& train, Targets* test, ReadReport& report) cons
   std::vector<Field> found;
   for (const Part& part : parts_) {
     for (const Field& field : part.fields) {
-      if (!part.test && std::ranges::count(found, field.side, &Field::side) == 0) found.push_back(field);
+      if (!part.test && !std::ranges::contains(found, field.side, &Field::side)) found.push_back(field);
     }
   }
   for (const Field& first : found) {

@@ -111,9 +111,8 @@ class ArffReader : public TextReader {
     std::vector<Index> indices;
     for_each_arff_row(block, table_.source, [&](ArffTokens& tokens, ArffTokens::Token first) {
       rows.lines.push_back(tokens.line());
-      rows.cells.insert(rows.cells.end(), omitted_cells_.begin(), omitted_cells_.end());
-      if (!table_.sparse)
-        rows.dense.insert(rows.dense.end(), omitted_numbers_.begin(), omitted_numbers_.end());
+      rows.cells.append_range(omitted_cells_);
+      if (!table_.sparse) rows.dense.append_range(omitted_numbers_);
       if (first.is("{")) {
         parse_sparse(tokens, indices, rows);
       } else {
@@ -172,7 +171,7 @@ class ArffReader : public TextReader {
   /// Empty for a missing value.
   std::string_view value_text(const Field& field, ArffTokens::Token token) const {
     const std::string_view text = unpadded(token.text);
-    if (text.empty()) return std::ranges::count(field.declared, kEmptyNominal) > 0 ? kEmptyNominal : text;
+    if (text.empty()) return std::ranges::contains(field.declared, kEmptyNominal) ? kEmptyNominal : text;
     return token.is("?") || (field.in_numbers() ? missing_inputs_ : missing_).contains(text)
                ? std::string_view()
                : text;
@@ -183,8 +182,7 @@ class ArffReader : public TextReader {
     if (field.in_cells()) std::span(rows.cells).last(omitted_cells_.size())[field.slot] = text;
     if (!field.in_numbers()) return;
     const Index line = rows.lines.back();
-    if (!text.empty() && !field.declared.empty() &&
-        std::ranges::find(field.declared, text) == field.declared.end()) {
+    if (!text.empty() && !field.declared.empty() && !std::ranges::contains(field.declared, text)) {
       refuse_undeclared(where(line), field, text);
     }
     const float value = text.empty() ? stored(kMissingNumber, field, line) : stored(text, field, line);

@@ -80,7 +80,7 @@ ArffLabels find_arff_labels(const ArffHeader& header, const std::filesystem::pat
                                  arff.string(), count, attributes));
   }
   std::vector<Index> labels(std::abs(count));
-  std::iota(labels.begin(), labels.end(), count > 0 ? 0 : attributes + count);
+  std::ranges::iota(labels, count > 0 ? 0 : attributes + count);
   return {labels, fmt::format("those that -C {} counts", count), {}};
 }
 

@@ -19,7 +19,7 @@ std::string repeatable_header(std::string_view text, const CsvRecord& header) {
   std::string_view line = text.substr(header.begin, header.end - header.begin);
   line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
   const bool distinct = header.cells.size() > 1 && std::ranges::none_of(header.cells, is_number);
-  return std::string(distinct && line.find('\n') == std::string_view::npos ? line : "");
+  return std::string(distinct && !line.contains('\n') ? line : "");
 }
 
 /// Whether a table has a value in this place, and the text is no spelling of it.

@@ -75,7 +75,7 @@ char find_delimiter(std::string_view text, char quote, const std::string& source
   double best_evenness = 0;
   // A tie goes to the earlier: commas also occur in numbers, and spaces in anything.
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
-    if (text.find(delimiter) == std::string_view::npos) continue;
+    if (!text.contains(delimiter)) continue;
     const double even = evenness(split_sample(text, {delimiter, quote}, kRecordsForDelimiter, source));
     if (even <= best_evenness || (delimiter == ' ' && (best_evenness > 0 || even < 0.6))) continue;
     best = delimiter;
@@ -109,14 +109,11 @@ char find_quote(std::string_view text, const ReadRequest& request) {
   if (request.options.quote) return kQuotes[static_cast<std::size_t>(*request.options.quote)];
   const Schema* schema = request.schema;
   if (schema != nullptr && schema->layout.unquoted) return CsvSyntax::kNoQuote;
-  if (request.literal() || text.find('\'') == std::string_view::npos ||
-      (schema != nullptr && has_names_in_single_quotes(*schema)))
+  if (request.literal() || !text.contains('\'') || (schema != nullptr && has_names_in_single_quotes(*schema)))
     return '"';
   const CsvSample sample = split_sample(text, {choose_delimiter(text, '\'', request), '\''},
                                         kRecordsForQuotes, request.path.string());
-  const auto is_odd = [](std::string_view cell) {
-    return cell.starts_with('"') || cell.find('\n') != std::string_view::npos;
-  };
+  const auto is_odd = [](std::string_view cell) { return cell.starts_with('"') || cell.contains('\n'); };
   const auto has_odd_cell = [&](const CsvRecord& record) {
     return std::ranges::any_of(record.cells, is_odd);
   };

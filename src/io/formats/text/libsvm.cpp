@@ -32,7 +32,7 @@ class LibsvmReader : public TextReader {
         request.schema != nullptr ? request.schema->task_column == "qid" : request.options.task == "qid";
     const bool groups = request.options.group == "qid";
     const bool times = request.options.time == "qid";
-    if (tasks || groups || times || std::ranges::count(request.side, "qid") > 0) {
+    if (tasks || groups || times || std::ranges::contains(request.side, "qid")) {
       table_.fields.push_back({.name = "qid",
                                .kind = Kind::category,
                                .role = tasks    ? Role::task

@@ -51,7 +51,7 @@ bool TextReader::read() {
 }
 
 void TextReader::append(const ParsedRows& rows) {
-  blank_lines_.insert(blank_lines_.end(), rows.blank_lines.begin(), rows.blank_lines.end());
+  blank_lines_.append_range(rows.blank_lines);
   Index next = 0;
   for (; !blank_lines_.empty() && !rows.lines.empty() && blank_lines_.front() < rows.lines.back();
        blank_lines_.pop_front()) {

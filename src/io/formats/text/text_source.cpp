@@ -63,14 +63,14 @@ TextSource::TextSource(ByteSource bytes, const std::string& encoding) : bytes_(s
     decoder_->decode(std::exchange(buffer_, {}), buffer_);
   }
   if (buffer_.starts_with(kByteOrderMark)) taken_ = kByteOrderMark.size();
-  if (buffer_.find('\0') != std::string::npos) {
+  if (buffer_.contains('\0')) {
     throw InputError(
         bytes_.path() +
         " is not a text file. Save a spreadsheet as CSV; otherwise set data.format or data.encoding");
   }
   bare_returns_ = std::ranges::count(pending().substr(0, 1 << 16), '\r') >
                       2 * count_lines(pending().substr(0, 1 << 16)) + 1 ||
-                  (buffer_.find('\n') == std::string::npos && buffer_.find('\r') < buffer_.size() - 1);
+                  (!buffer_.contains('\n') && buffer_.find('\r') < buffer_.size() - 1);
   if (bare_returns_) std::ranges::replace(buffer_, '\r', '\n');
 }
 

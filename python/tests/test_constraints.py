@@ -122,13 +122,14 @@ def test_pairs_are_positions_from_0(people):
     near = np.argsort(abs(people.wage - 50).to_numpy())[:60]
     pairs = near.reshape(-1, 2)
     model = ilsvm.ILSVMClassifier(
-        **QUICK, constraints={"t": {"of": "agreement", "pairs": pairs, "at_least": 0.2}}
+        **QUICK, constraints={"t": {"of": "agreement", "pairs": pairs, "at_least": 0.9}}
     )
     answers = model.fit(X, y).predict(X)
     assert model.constraints_["t"].value == pytest.approx(
         np.mean(answers[pairs[:, 0]] == answers[pairs[:, 1]])
     )
     assert model.constraints_["t"].rows == 30
+    assert model.constraints_["t"].met
     model.save("twins.ilsvm")
     np.testing.assert_array_equal(ilsvm.load_model("twins.ilsvm").constraints["t"]["pairs"], pairs)
 

@@ -17,7 +17,7 @@ constexpr ilsvm::Index kSteps = 100'000'000;
 template <int kValues>
 ILSVM_VECTORIZED float multiply_and_add(float factor) {
   std::array<float, kValues> values;
-  std::ranges::iota(values, factor);
+  std::iota(values.begin(), values.end(), factor);
   for (ilsvm::Index step = 0; step < kSteps; ++step) {
 #pragma GCC unroll 16
     for (float& value : values) value = value * factor + factor;

@@ -84,7 +84,7 @@ TEST_CASE("dense inputs, sparse inputs and centred latent features give one opti
   const ConstView rest = raw.view().col_block({3, 20});
   const std::vector<float> centre(17, 0.4F);
   std::vector<float> scale(17);
-  std::ranges::iota(scale, 0.5F);
+  std::iota(scale.begin(), scale.end(), 0.5F);
   for (float& value : scale) value = 1 / std::sqrt(value);
   const Inputs inputs(GENERATE(true, false) ? Rows(sparse_copy(rest)) : Rows(rest), centre, scale);
   Matrix<float> explicit_features = raw;

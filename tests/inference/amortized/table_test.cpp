@@ -92,7 +92,7 @@ TEST_CASE("Curves have mean zero, and their way back is the transpose of their w
 
 TEST_CASE("Telling cuts find planted steps, and seldom any in noise") {
   std::vector<float> values(600);
-  std::ranges::iota(values, 0.0F);
+  std::iota(values.begin(), values.end(), 0.0F);
   Index spurious = 0;
   for (Index seed = 0; seed < 20; ++seed) {
     Matrix<float> answers = test::normal_matrix(600, 1, seed);

@@ -26,9 +26,10 @@ endforeach()
 
 # Tests that need what a machine may lack run apart, so that a skip shows as one.
 function(ilsvm_test_that_may_skip name layer)
-  add_test(NAME ${name} COMMAND test_${layer} "[may-skip]")
+  add_test(NAME ${name} COMMAND test_${layer} "[may-skip]${ARGN}")
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
-ilsvm_test_that_may_skip(real_data io)
+ilsvm_test_that_may_skip(real_data io ~[adult])
+ilsvm_test_that_may_skip(adult io [adult])
 ilsvm_test_that_may_skip(browser experiment)
 ilsvm_test_that_may_skip(locale cli)

@@ -115,8 +115,10 @@ std::vector<Index> read_test_rows(const std::filesystem::path& folder, Index cou
 }
 
 StoredRun read_run(const std::filesystem::path& folder) {
-  StoredRun stored{.metrics = read_json(folder / run_files::kMetrics),
-                   .trace = read_trace(folder / run_files::kTrace)};
+  // Not one braced initialiser: if that throws, g++ destroys parts of the config twice, as of version 16.2.
+  StoredRun stored;
+  stored.metrics = read_json(folder / run_files::kMetrics);
+  stored.trace = read_trace(folder / run_files::kTrace);
   set_stored_keys(config_keys(stored.config), read_yaml(folder / run_files::kConfig));
   return stored;
 }

@@ -37,8 +37,10 @@ TEST_CASE("A rare class that can be learned gets no constant answer") {
 
 TEST_CASE("Errors that come from having few rows do not widen the tube") {
   const Dataset unseen = linear_rule(500, 40, {}, 0);
-  const Model model = fit(linear_rule(50, 40, {}, GENERATE(1, 2)), {.model = {.type = ModelType::svm}}).model;
-  CHECK(*model.options().model.epsilon <= 0.1);
+  const Model model = fit(linear_rule(50, 40, {}, GENERATE(1, 2)),
+                          {.model = {.type = ModelType::svm, .loss = "epsilon-insensitive"}})
+                          .model;
+  CHECK(model.options().model.epsilon.value() <= 0.1);
   CHECK(evaluate(unseen.targets, model.predict(unseen.rows)).find("explained_variance").value() > 0.8);
 }
 

@@ -35,7 +35,7 @@ TEST_CASE("Each statistic's gradient agrees with finite differences, and its cou
       CHECK(slopes[part].data()[i] == Approx((above - below) / 2e-6).margin(1e-6));
     }
   }
-  if (problem != Problem::regression) CHECK(total(0) == Approx(total(1e-5)).margin(1e-9));
+  if (problem != Problem::regression) CHECK(total(0) == Approx(total(1e-5)).margin(1e-6));
 }
 
 }  // namespace ilsvm

@@ -1,13 +1,11 @@
 #include "inference/constraints/closing.hpp"
 
-#include <cstdio>
 #include <map>
 #include <ranges>
 
 #include "inference/constraints/freedom.hpp"
 #include "numeric/eigen.hpp"
 #include "numeric/kernels.hpp"
-#include "numeric/knob.hpp"
 #include "numeric/parallel.hpp"
 #include "numeric/product.hpp"
 #include "numeric/random.hpp"
@@ -85,10 +83,6 @@ class Closing {
       training.poll("meeting the constraints");
       advance();
       if (now_.met || (!best.met && now_.merit < best.merit)) best = now_;
-      if (knob("TRACE", 0) > 0)
-        std::printf("close %d met %d merit %g r0 %g w0 %g active %ld\n", step, now_.met, now_.merit,
-                    now_.residuals[0], now_.duals[0],
-                    std::ssize(now_.duals) - std::ranges::count(now_.duals, 0.0));
     }
     for (const Condition& condition : knowledge_.conditions) restore_duals(condition, best);
     return best;

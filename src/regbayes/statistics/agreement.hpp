@@ -8,6 +8,8 @@
 namespace ilsvm {
 
 /// Whether two rows get one answer: the same class, the same labels, or predictions that are close.
+/// The smoothed chance v of that is flat where two rows are sure to differ, so a little of log v is added,
+/// which goes on pulling them together.
 class Agreement final : public Statistic {
  public:
   /// As a share of the target's standard deviation.
@@ -19,18 +21,22 @@ class Agreement final : public Statistic {
 
   void values(const StatisticBatch& batch, MatrixView<double> out) const override {
     Pair pair(batch.scores.cols);
-    for (Index i = 0; i < out.rows; ++i) out(i, 0) = compare(batch, i, pair);
+    for (Index i = 0; i < out.rows; ++i) {
+      const double chance = compare(batch, i, pair);
+      out(i, 0) = chance + tail(batch) * std::log(std::max(chance, kLeastChance));
+    }
   }
 
   void gradient(const StatisticBatch& batch, MatrixView<const double> weights,
                 const StatisticGradient& out) const override {
     Pair pair(batch.scores.cols);
     for (Index i = 0; i < weights.rows; ++i) {
-      const double value = compare(batch, i, pair);
+      const double chance = std::max(compare(batch, i, pair), kLeastChance);
+      const double scale =
+          weights(i, 0) * (chance + tail(batch)) / (settings_.problem == Problem::multiclass ? chance : 1);
       const std::span<double> own = out.scores.row(i);
       const std::span<double> other = out.paired_scores.row(i);
       for (Index c = 0; c < std::ssize(own); ++c) {
-        const double scale = weights(i, 0) * (settings_.problem == Problem::multiclass ? 1 : value);
         own[c] = scale * pair.own_slope[c];
         other[c] = scale * pair.other_slope[c];
       }
@@ -41,7 +47,10 @@ class Agreement final : public Statistic {
   }
 
  private:
-  /// The two rows' chances, and the slopes in them: of the value for classes, and else of its logarithm.
+  static constexpr double kLeastChance = 1e-200;
+  static double tail(const StatisticBatch& batch) { return batch.temperature * batch.temperature / 2; }
+
+  /// The two rows' chances, and the slopes in them: of v for classes, and else of its logarithm.
   struct Pair {
     explicit Pair(Index columns) : own(columns), other(columns), own_slope(columns), other_slope(columns) {}
     std::vector<double> own, other, own_slope, other_slope;
@@ -59,8 +68,8 @@ class Agreement final : public Statistic {
     double all = 1;
     for (const Index c : settings_.columns) {
       const double same = pair.own[c] * pair.other[c] + (1 - pair.own[c]) * (1 - pair.other[c]);
-      pair.own_slope[c] = (2 * pair.other[c] - 1) / std::max(same, 1e-300);
-      pair.other_slope[c] = (2 * pair.own[c] - 1) / std::max(same, 1e-300);
+      pair.own_slope[c] = (2 * pair.other[c] - 1) / std::max(same, kLeastChance);
+      pair.other_slope[c] = (2 * pair.own[c] - 1) / std::max(same, kLeastChance);
       all *= same;
     }
     return all;

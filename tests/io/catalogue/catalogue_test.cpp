@@ -131,7 +131,6 @@ TEST_CASE("the catalogue's sets have their published sizes", "[may-skip]") {
   const ScopedVariable offline("ILSVM_OFFLINE", "1");
   const auto [name, sizes] =
       GENERATE(table<std::string, std::vector<Index>>({// training rows, test rows, inputs, targets, tasks
-                                                       {"adult", {26050, 6511, 104, 1, 0}},
                                                        {"bibtex", {4880, 2515, 1836, 159, 0}},
                                                        {"emotions", {391, 202, 72, 6, 0}},
                                                        {"enb", {614, 154, 8, 2, 0}},
@@ -150,6 +149,14 @@ TEST_CASE("the catalogue's sets have their published sizes", "[may-skip]") {
   const Dataset& train = run.train;
   CHECK(std::vector{train.rows.rows(), run.test.value().rows.rows(), train.rows.cols(),
                     train.targets.values.cols(), train.targets.tasks} == sizes);
+}
+
+TEST_CASE("Adult loads without its sampling weight", "[may-skip][adult]") {
+  if (locate_data_set(catalogue_entry("adult")).empty()) return test::skip("adult is not under $ILSVM_DATA");
+  const LoadedData data = load_data({.name = "adult"});
+  CHECK(data.train.rows.rows() == 32561);
+  CHECK(data.train.schema.columns.size() == 13);
+  CHECK(data.train.schema.classes == std::vector<std::string>{"<=50K", ">50K"});
 }
 
 }  // namespace ilsvm::test

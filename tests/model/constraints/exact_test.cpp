@@ -1,7 +1,4 @@
 // The exact methods under linear constraints, against independent solutions.
-#include <Eigen/Dense>
-
-#include "data/planted.hpp"
 #include "ilsvm/finite_posterior.hpp"
 #include "model/constraints/cases.hpp"
 #include "model/learners.hpp"
@@ -17,8 +14,7 @@ Options plain_svm(double C) {
           .inference = {.iterations = 200'000, .tolerance = 1e-7}};
 }
 
-/// min |mu|^2 / 2 + sum_j most_j max(0, b_j - g_j . mu), by accelerated projected gradients on its dense
-/// dual.
+/// min |mu|^2 / 2 + sum_j most_j max(0, b_j - g_j . mu), by plain sweeps over its dense dual.
 struct DenseProgram {
   std::vector<Eigen::VectorXd> g;
   std::vector<double> b;
@@ -32,19 +28,20 @@ struct DenseProgram {
 
   /// Returns mu and the duals.
   std::pair<Eigen::VectorXd, Eigen::VectorXd> solve() const {
-    Eigen::MatrixXd rows(g.size(), g[0].size());
-    for (Index j = 0; j < rows.rows(); ++j) rows.row(j) = g[j];
-    const double step = 1 / (rows.transpose() * rows).trace();
-    Eigen::VectorXd w = Eigen::VectorXd::Zero(rows.rows());
-    Eigen::VectorXd ahead = w;
-    for (int t = 0; t < 200'000; ++t) {
-      const Eigen::VectorXd next = (ahead + step * (vec(b).transpose() - rows * (rows.transpose() * ahead)))
-                                       .cwiseMax(0)
-                                       .cwiseMin(vec(most).transpose());
-      ahead = next + (t % 5000) / (t % 5000 + 3.0) * (next - w);
-      w = next;
+    Eigen::VectorXd mu = Eigen::VectorXd::Zero(g[0].size());
+    Eigen::VectorXd w = Eigen::VectorXd::Zero(std::ssize(g));
+    double* const weights = mu.data();
+    const Index size = mu.size();
+    for (Index step = 0; step < 5000 * w.size(); ++step) {
+      const Index j = step % w.size();
+      const double* row = g[j].data();
+      const double residual = b[j] - std::inner_product(row, row + size, weights, 0.0);
+      const double next =
+          std::clamp(w[j] + residual / std::inner_product(row, row + size, row, 0.0), 0.0, most[j]);
+      const double change = next - std::exchange(w[j], next);
+      for (Index k = 0; k < size; ++k) weights[k] += change * row[k];
     }
-    return {rows.transpose() * w, w};
+    return {mu, w};
   }
 };
 
@@ -161,7 +158,7 @@ TEST_CASE("A dual is the objective's slope in its bound") {
     Options options{.model = {.type = one.type, .C = 1, .loss = "squared", .members = 1},
                     .inference = {.method = method},
                     .amortized = {.knots = 0}};
-    if (one.type == ModelType::svm) options.inference.tolerance = 1e-8;
+    if (one.type == ModelType::svm) options.inference.tolerance = 1e-6;
     return fit(data, test::constrained(options, "{a: {" + one.constraint + std::to_string(bound) + "}}"))
         .summary;
   };
@@ -178,9 +175,9 @@ TEST_CASE("Under constraints mean field never raises its objective, and ends wit
       GENERATE(ModelType::ilsvm, ModelType::ibp_svm, ModelType::mt_ilsvm, ModelType::mt_ibp_svm);
   const std::string constraints = GENERATE(
       "{a: {of: score, class: 1, by: side, gap_at_most: 0.05}, b: {of: score, class: 0, equals: 0.5}}",
-      "{a: {of: features, at_most: 0.8}}",
+      "{a: {of: features, at_most: 0.2}}",
       "{a: {of: features, equals: 3}, b: {of: score, class: 2, at_least: 1}}",
-      "{a: {of: features, at_most: 0.5, loss: squared-hinge, C: 100}, b: {of: score, class: 2, at_least: 1, "
+      "{a: {of: features, at_most: 0.1, loss: squared-hinge, C: 100}, b: {of: score, class: 2, at_least: 1, "
       "loss: hinge, C: 5}}");
   CAPTURE(type, constraints);
   const Dataset data = test::with_sides(test::blobs(200, 8, 3, 3));

@@ -42,7 +42,7 @@ def parity(folder: Path, threads: int) -> Iterator[Record]:
 
     for train, test in model_selection.StratifiedKFold(4, shuffle=True, random_state=0).split(inputs, ~high):
         for learner, gap in ("ilsvm, free", None), ("ilsvm, slack", 0.3), ("ilsvm", bound):
-            constraints = gap and {"parity": {"of": "share", "by": "sex", "gap_at_most": gap}}
+            constraints = {"parity": {"of": "share", "by": "sex", "gap_at_most": gap}} if gap else None
             model = ilsvm.ILSVMClassifier(n_jobs=threads, constraints=constraints)
             seconds = timed_fit(model, inputs.iloc[train], high[train])
             yield record(learner, seconds, model.predict(inputs), train, test)
@@ -62,8 +62,12 @@ def shares(_folder: Path, threads: int) -> Iterator[Record]:
     place = np.arange(len(truth)) - 100
     for labels, size in (100, None), (100, 32), (100, 256), (0, 32):
         group = pd.Series(np.where(place < 0, np.nan, place // (size or 1)), name="group")
-        known = size and {"of": "share", "by": "group", "equals": pd.crosstab(group, truth, normalize="index")}
-        model = ilsvm.ILSVMClassifier(n_jobs=threads, constraints=known and {"groups": known})
+        known = {
+            "of": "share",
+            "by": "group",
+            "equals": pd.crosstab(group, truth, normalize="index") if size else None,
+        }
+        model = ilsvm.ILSVMClassifier(n_jobs=threads, constraints={"groups": known} if size else None)
         seconds = timed_fit(model, inputs, np.where(place < 0, truth, np.nan) if labels else None, side=group)
         accuracy = np.mean(model.predict(data.X_test).astype(float) == data.y_test.astype(float))
         learner = f"{labels} labels, " + (f"groups of {size}" if size else "no groups")
@@ -85,7 +89,10 @@ def slopes(folder: Path, threads: int) -> Iterator[Record]:
         "ilsvm, cement alone": ilsvm.ILSVMRegressor(n_jobs=threads, constraints={"cement": known["cement"]}),
         "ilsvm": ilsvm.ILSVMRegressor(n_jobs=threads, constraints=known),
         "monotone LightGBM": lightgbm.LGBMRegressor(
-            n_jobs=threads, verbose=-1, min_child_samples=3, monotone_constraints=[signs.get(name, 0) for name in inputs]
+            n_jobs=threads,
+            verbose=-1,
+            min_child_samples=3,
+            monotone_constraints=[signs.get(name, 0) for name in inputs],
         ),
     }
     for seed in range(5):

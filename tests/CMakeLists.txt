@@ -6,6 +6,9 @@ endif()
 add_library(ilsvm_test_support STATIC)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 target_sources(ilsvm_test_support PRIVATE ${sources})
+set_target_properties(ilsvm_test_support PROPERTIES UNITY_BUILD ${ILSVM_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+# Catch2 v2 puts its implementation wherever its header first meets the runner's macro.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(ilsvm_test_support PUBLIC .)
 target_compile_definitions(ilsvm_test_support PUBLIC ILSVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, so they are compiled for a quick build.

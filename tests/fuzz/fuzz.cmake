@@ -4,6 +4,7 @@ set(fuzz_folder ${CMAKE_CURRENT_LIST_DIR})
 if(ILSVM_BUILD_TESTS)
   add_executable(test_fuzz ${fuzz_folder}/replay.cpp ${fuzz_folder}/reader_targets.cpp ${fuzz_folder}/stored_targets.cpp)
   target_link_libraries(test_fuzz PRIVATE ilsvm_test_support)
+  set_target_properties(test_fuzz PROPERTIES UNITY_BUILD ${ILSVM_UNITY})
   add_test(NAME fuzz COMMAND test_fuzz)
 endif()
 

@@ -37,15 +37,15 @@ std::string name_or_number(const std::vector<std::string>& names, Index index) {
 
 }  // namespace
 
-Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& options,
-                    const Monitor& monitor) {
-  if (test == nullptr || !options.inference.use_test_inputs) return fit(train, options, monitor);
+Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& options, const Monitor& monitor,
+                    decltype(&fit) fit_with) {
+  if (test == nullptr || !options.inference.use_test_inputs) return fit_with(train, options, monitor);
   Dataset both{train.schema, concatenate(std::array{train.rows, test->rows}),
                train.targets.with_unlabelled(test->rows.rows())};
   if (!both.targets.task.empty())
     std::ranges::copy(test->targets.task, both.targets.task.begin() + train.rows.rows());
   copy_constraint_columns(test->targets, both.targets);
-  return fit(both, options, monitor);
+  return fit_with(both, options, monitor);
 }
 
 Matrix<double> finite_scores(const Model& model, const Rows& rows, const Targets& targets, Index rows_before,

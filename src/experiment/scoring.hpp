@@ -11,8 +11,8 @@
 namespace ilsvm {
 
 /// fit(), with the rows of `test` taking part unlabelled if inference.use_test_inputs says so.
-Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& options,
-                    const Monitor& monitor);
+Fit fit_before_test(const Dataset& train, const Dataset* test, const Options& options, const Monitor& monitor,
+                    decltype(&fit) fit_with = fit);
 
 /// The rows that lie far outside the range of a model's training rows.
 struct FarRows {

@@ -14,6 +14,7 @@
 #include "experiment/scoring.hpp"
 #include "experiment/sweep/estimate.hpp"
 #include "ilsvm/constraint_files.hpp"
+#include "model/fit.hpp"
 #include "numeric/parallel.hpp"
 #include "options/key.hpp"
 #include "options/suggest.hpp"
@@ -101,7 +102,7 @@ double fold_score(Options options, const Dataset& data, const Split& split, cons
                   const Monitor& monitor) {
   if (metric == "log_loss" || metric == "calibration_error") options.model.probabilities = true;
   const Dataset held_out = data.select(split.held_out);
-  const Model model = fit_before_test(data.select(split.kept), &held_out, options, monitor).model;
+  const Model model = fit_before_test(data.select(split.kept), &held_out, options, monitor, fit_fold).model;
   const auto score =
       assess(model, held_out.targets, finite_scores(model, held_out.rows, held_out.targets)).find(metric);
   if (score) return *score;

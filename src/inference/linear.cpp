@@ -33,7 +33,7 @@ class LinearSvm final : public Algorithm {
     solver_.end(solution_);
     const Posterior posterior{
         .learned = {{"duality_gap", solution_.gap()}, {"bias_feature", settings_.bias_feature}}};
-    return {{nullptr, std::move(solution_.classifier), posterior}, 0, 0, solver_.constraint_duals()};
+    return {Member{nullptr, std::move(solution_.classifier), posterior}, 0, 0, solver_.constraint_duals()};
   }
 
  private:

@@ -1,3 +1,5 @@
+#include "model/fit.hpp"
+
 #include <chrono>
 #include <cmath>
 
@@ -78,9 +80,7 @@ void meet_constraints(const Training& training, Mixture& mixture, Matrix<double>
   }
 }
 
-}  // namespace
-
-Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) {
+Fit fit_rows(const Dataset& given, const Options& requested, const Monitor& monitor, PosedOn purpose) {
   const auto start = std::chrono::steady_clock::now();
   check_options(requested);
   const ThreadLimit limit(requested.threads);
@@ -90,10 +90,10 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   Options options = requested;
   choose_method(options, data.targets);
   if (masks_wild(options.preprocess)) mask_wild_targets(data, monitor);
-  Posed posed = pose_constraints(data, options, monitor.warn);
+  Preprocessed rows = preprocess(data, options);
+  Posed posed = pose_constraints(data, options, rows.preprocessor, monitor.warn, purpose);
   Knowledge& knowledge = posed.knowledge;
   check_answers(data.targets, options, knowledge);
-  Preprocessed rows = preprocess(data, options);
   if (posed.probes.rows() > 0) knowledge.probes = rows.preprocessor.apply(posed.probes);
   const std::unique_ptr<Learner> learner = learner_for(options);
   options = with_defaults(options, *learner, data, rows.inputs, knowledge, monitor);
@@ -125,9 +125,10 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
                               : Matrix<double>();
   if (needs_scores) tune_decisions(data.targets, options.model, mixture, scores);
   // Known shares may tell of classes that no label shows.
-  const bool labels_tell_all = data.targets.problem == Problem::multiclass
-                                   ? !knowledge.reads_scores()
-                                   : training.informed_rows() == std::ssize(data.targets.labelled_rows());
+  const bool labels_tell_all =
+      training.informed_rows() == std::ssize(data.targets.labelled_rows()) &&
+      (data.targets.problem != Problem::multiclass ||
+       std::ranges::none_of(options.constraints, [](const auto& one) { return one.of == "share"; }));
   for (std::size_t m = 0; labels_tell_all && m < members.size(); ++m)
     fix_constant_answers(data.targets, data.schema, options, members[m].classifier,
                          m == 0 ? monitor.warn : MessageSink());
@@ -141,6 +142,16 @@ Fit fit(const Dataset& given, const Options& requested, const Monitor& monitor) 
   fitted.summary.constraints = constraint_outcomes(fitted.model, data.rows, posed, duals, monitor.warn);
   fitted.summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return fitted;
+}
+
+}  // namespace
+
+Fit fit(const Dataset& data, const Options& options, const Monitor& monitor) {
+  return fit_rows(data, options, monitor, PosedOn::training);
+}
+
+Fit fit_fold(const Dataset& data, const Options& options, const Monitor& monitor) {
+  return fit_rows(data, options, monitor, PosedOn::fold);
 }
 
 }  // namespace ilsvm

@@ -1,6 +1,8 @@
 #include "regbayes/quadratic_model.hpp"
 
+#include <array>
 #include <optional>
+#include <ranges>
 
 #include "numeric/linear_algebra.hpp"
 
@@ -165,14 +167,16 @@ std::vector<double> improve_quadratic_model(std::vector<double> w, std::vector<d
   return std::move(model.w);
 }
 
-std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most_new) {
-  std::vector<Index> set;
-  std::vector<Index> urgent;
+std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most) {
+  std::array<std::vector<Index>, 2> kinds;
   for (Index j = 0; j < std::ssize(w); ++j) {
-    if (w[j] != 0 || urgency[j] > 0) (w[j] != 0 ? set : urgent).push_back(j);
+    if (w[j] != 0 || urgency[j] > 0) kinds[w[j] != 0 ? 0 : 1].push_back(j);
   }
-  std::ranges::stable_sort(urgent, std::greater(), [&](Index j) { return urgency[j]; });
-  set.insert(set.end(), urgent.begin(), urgent.begin() + std::min(std::ssize(urgent), most_new));
+  std::vector<Index> set;
+  for (std::vector<Index>& kind : kinds) {
+    std::ranges::stable_sort(kind, std::greater(), [&](Index j) { return urgency[j]; });
+    set.append_range(kind | std::views::take(most));
+  }
   return set;
 }
 

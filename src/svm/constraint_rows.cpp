@@ -96,19 +96,22 @@ void ConstraintRows::attach(Weights& weights) {
   });
 }
 
-double ConstraintRows::step(Index side, Weights& weights) {
-  const double now = residual(
-      side, [&](const Piece& piece) { return weights.score(piece.sum.row(), piece.task, piece.output); });
-  // Upper bounds on how far t moves: pieces of one cell have different own vectors, but may share a common
-  // one.
+/// Pieces of one cell have different own vectors, but may share a common one.
+std::pair<double, double> ConstraintRows::lengths(Index side) const {
   double squares = 0;
   double length = 0;
   for_pieces(side, [&](double, const Piece& piece) {
     squares += piece.sum.row().squared_norm;
     length += std::sqrt(piece.sum.row().squared_norm);
   });
-  const double curvature =
-      weights.response(knowledge_.sides[side].other < 0 ? squares : 2 * squares, length * length);
+  return {knowledge_.sides[side].other < 0 ? squares : 2 * squares, length * length};
+}
+
+double ConstraintRows::step(Index side, Weights& weights) {
+  const double now = residual(
+      side, [&](const Piece& piece) { return weights.score(piece.sum.row(), piece.task, piece.output); });
+  const auto [own, common] = lengths(side);
+  const double curvature = weights.response(own, common);
   if (curvature == 0) return 0;
   const Penalty penalty = knowledge_.penalty(side);
   const double before = std::exchange(duals[side], penalty.dual_step(duals[side], now, curvature));
@@ -132,7 +135,14 @@ double ConstraintRows::sweep(Weights& weights) {
   return gap;
 }
 
-/// One step of the projection's own dual, whose values are `pushes`. It moves the tasks' own vectors alone.
+void ConstraintRows::add_to(Matrix<double>& vectors, const Weights::Shape& shape, double scale,
+                            Index side) const {
+  for_pieces(side, [&](double factor, const Piece& piece) {
+    design_->add(scale * factor, piece.sum.row(), &vectors(piece.task * shape.outputs + piece.output, 0));
+  });
+}
+
+/// A joint step of the projection's own duals, `pushes`, for rows that are too alike for steps one at a time.
 void ConstraintRows::project(Matrix<double>& vectors, const Weights::Shape& shape,
                              std::span<const double> residuals, std::span<double> pushes) const {
   std::vector<double> urgency(sides_.size());
@@ -140,19 +150,14 @@ void ConstraintRows::project(Matrix<double>& vectors, const Weights::Shape& shap
     const Penalty penalty = knowledge_.penalty(sides_[i]);
     urgency[i] = penalty.violation(residuals[i]);
   }
-  const std::vector<Index> set = working_set(pushes, urgency, 24);
-  const auto add = [&](double scale, Index i, Matrix<double>& to) {
-    for_pieces(sides_[i], [&](double factor, const Piece& piece) {
-      design_->add(scale * factor, piece.sum.row(), &to(piece.task * shape.outputs + piece.output, 0));
-    });
-  };
+  const std::vector<Index> set = working_set(pushes, urgency, 100);
   Matrix<double> gram(std::ssize(set), std::ssize(set));
   std::vector<double> before;
   std::vector<double> slopes;
   std::vector<Penalty> penalties;
+  Matrix<double> alone(shape.own_vectors(), vectors.cols());
   for (Index a = 0; a < gram.rows(); ++a) {
-    Matrix<double> alone(shape.own_vectors(), vectors.cols());
-    add(1, set[a], alone);
+    add_to(alone, shape, 1, sides_[set[a]]);
     for (Index b = 0; b <= a; ++b) {
       for_pieces(sides_[set[b]], [&](double factor, const Piece& piece) {
         gram(a, b) +=
@@ -160,19 +165,22 @@ void ConstraintRows::project(Matrix<double>& vectors, const Weights::Shape& shap
       });
       gram(b, a) = gram(a, b);
     }
+    for_pieces(sides_[set[a]], [&](double, const Piece& piece) {
+      std::ranges::fill(alone.row(piece.task * shape.outputs + piece.output), 0.0);
+    });
     before.push_back(pushes[set[a]]);
     slopes.push_back(residuals[set[a]]);
     penalties.push_back(knowledge_.penalty(sides_[set[a]]));
   }
   const std::vector<double> after = improve_quadratic_model(before, slopes, gram, penalties);
   for (std::size_t a = 0; a < set.size(); ++a) {
-    add(after[a] - before[a], set[a], vectors);
+    add_to(vectors, shape, after[a] - before[a], sides_[set[a]]);
     pushes[set[a]] = after[a];
   }
 }
 
 double ConstraintRows::make_feasible(Matrix<double>& vectors, const Weights::Shape& shape) {
-  constexpr int kMostRounds = 60;
+  constexpr int kMostRounds = 120;
   const auto score = [&](const Piece& piece) {
     const double own = design_->dot(piece.sum.row(), &vectors(piece.task * shape.outputs + piece.output, 0));
     return shape.common_variance > 0
@@ -193,8 +201,20 @@ double ConstraintRows::make_feasible(Matrix<double>& vectors, const Weights::Sha
       if (penalty.loss == nullptr && !knowledge_.sides[sides_[i]].met(2 * residuals[i]))
         unmet_.push_back(sides_[i]);
     }
-    if (exact || round == kMostRounds) return unmet_.empty() ? cost : HUGE_VAL;
-    project(vectors, shape, residuals, pushes);
+    if (exact || round == kMostRounds || (round >= 4 && unmet_.empty()))
+      return unmet_.empty() ? cost : HUGE_VAL;
+    if (round % 2 == 1) {
+      project(vectors, shape, residuals, pushes);
+      continue;
+    }
+    for (std::size_t i = 0; i < sides_.size(); ++i) {
+      const Penalty penalty = knowledge_.penalty(sides_[i]);
+      const double squares = lengths(sides_[i]).first;
+      if (penalty.loss != nullptr || squares == 0 || (pushes[i] == 0 && penalty.violation(residuals[i]) == 0))
+        continue;
+      const double next = penalty.dual_step(pushes[i], residual(sides_[i], score), squares);
+      add_to(vectors, shape, next - std::exchange(pushes[i], next), sides_[i]);
+    }
   }
 }
 

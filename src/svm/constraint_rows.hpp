@@ -58,6 +58,10 @@ class ConstraintRows {
   /// Calls use(factor, piece) for each piece of sign g.
   void for_pieces(Index side, const auto& use) const;
   double residual(Index side, const auto& score) const;
+  /// Upper bounds on |g|^2 among the own vectors, and among the common ones.
+  std::pair<double, double> lengths(Index side) const;
+  /// Adds scale * sign g to the tasks' own vectors.
+  void add_to(Matrix<double>& vectors, const Weights::Shape& shape, double scale, Index side) const;
   double step(Index side, Weights& weights);
   void project(Matrix<double>& vectors, const Weights::Shape& shape, std::span<const double> residuals,
                std::span<double> pushes) const;

@@ -62,8 +62,8 @@ std::string counted_words(const ConstraintOptions& constraint, const Value& part
 std::string dual_words(const ConstraintOptions& constraint, const Value& result, const Value& metrics) {
   const double dual = result.at("dual").as_number().value_or(0);
   if (is_unmet(result)) return "As it is unmet, its dual shows only how hard the fit pushed.";
-  if (constraint.equals && has_many_limits(constraint))
-    return "Its dual is the sum of its cells' duals, in which pulls up and down cancel, so it says little.";
+  if (dual != 0 && constraint.equals && has_many_limits(constraint))
+    return "Its dual is the objective's slope in how far each cell may miss its target.";
   if (dual == 0) return "Its dual is 0: moving the bound a little would leave the objective as it is.";
   // A round step, small beside the value.
   const double size = std::abs(result.at("train").as_number().value_or(0));

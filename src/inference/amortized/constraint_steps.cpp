@@ -113,7 +113,7 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
   double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups()) : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  return (part.teaches ? kTeachingPull : kPull) * share * settings_.scale / (condition.unit * condition.unit);
+  return (part.teaches ? kTeachingPull : kPull) * share * settings_.scale / (side.unit * side.unit);
 }
 
 /// A group that was drawn whole is known exactly, and the others by their last few hundred items.

@@ -17,6 +17,9 @@ constexpr Index kDrawsForEachLabel = 2;
 /// Before this, a held-out loss that rises shows large steps, and not rows learned by heart.
 constexpr Index kLeastEpochs = 6;
 
+/// On curved features it has too many sides for the solver's projections, and is left to the closing solve.
+bool is_hard_slope(const Condition& condition) { return condition.everywhere() && condition.hard(); }
+
 HeadShape head_shape(const Margin& margin, const Options& options) {
   const Index tasks = margin.targets().tasks;
   return {margin.outputs(), tasks,
@@ -195,7 +198,7 @@ double Trainer::run_epoch(Index epoch) {
 SvmSolution Trainer::solve_classifier(const FeatureMap& encoder, std::vector<double>& duals) const {
   require_memory(4.0 * static_cast<double>(training_.inputs.rows() * encoder.features()),
                  "amortized.final_svm");
-  const Knowledge& knowledge = training_.knowledge;
+  const Knowledge knowledge = training_.knowledge.without(is_hard_slope);
   const Matrix<float> psi = encoder.apply_all(training_.inputs);
   const Matrix<float> probe_psi = encoder.apply_all(knowledge.probes);
   const bool appends = *options_.model.append_inputs;
@@ -229,10 +232,9 @@ void Trainer::finish(Status& last) {
   tidy_features(model_.sample(), prunes_features(options_) && !training_.knowledge.reads_features(), encoder,
                 classifier);
   model_.restart(encoder);
-  Result result{{std::make_shared<const SigmoidEncoder>(encoder), std::move(classifier), model_.posterior()},
-                model_.active_features(),
-                0,
-                constraints_.duals()};
+  Result result{
+      Member{std::make_shared<const SigmoidEncoder>(encoder), std::move(classifier), model_.posterior()},
+      model_.active_features(), 0, constraints_.duals()};
   const bool needs_svm = !is_joint(options_.model.type) || *options_.model.append_inputs;
   if (training_.margin.outputs() > 0 && !taught() && (needs_svm || *options_.amortized.final_svm)) {
     if (FeatureBound bound(training_.knowledge, 0); !bound.empty())
@@ -243,7 +245,9 @@ void Trainer::finish(Status& last) {
     last.objective.margin = solution.margin_term;
     result.member.classifier = std::move(solution.classifier);
     result.svm_gap = solution.gap();
-    const auto beyond_svm = [](const Condition& one) { return one.traits.scores && !one.linear_in_scores(); };
+    const auto beyond_svm = [](const Condition& one) {
+      return is_hard_slope(one) || (one.traits.scores && !one.linear_in_scores());
+    };
     if (std::ranges::any_of(training_.knowledge.conditions, beyond_svm))
       close_constraints(training_, {&result.member, 1}, result.duals, false);
   }

@@ -1,5 +1,6 @@
 #include "inference/constraints/closing.hpp"
 
+#include <bit>
 #include <map>
 #include <ranges>
 
@@ -37,7 +38,7 @@ std::vector<double> insets_of(const Knowledge& knowledge) {
            const Condition& condition = knowledge.conditions[side.condition];
            if (!condition.hard() || side.is_equality) return 0.0;
            const auto rows = static_cast<double>(condition.group(condition.group_of(side.cell)).size());
-           const double wanted = condition.everywhere()    ? 0.01 * condition.unit
+           const double wanted = condition.everywhere()    ? 0.01 * side.unit
                                  : condition.traits.counts ? std::max(0.5 / std::max(rows, 1.0), 1e-4)
                                                            : side.tolerance;
            return std::min(wanted, (side.other < 0 ? most[side.cell] - least[side.cell] : side.target) / 4);
@@ -71,18 +72,28 @@ class Closing {
     std::vector<double> duals;
     std::vector<double> residuals = {};
     bool met = true;
-    double merit = 0;  ///< lower is better
+    double miss = 0;   ///< of the hard constraints, in root mean square
+    double merit = 0;  ///< that and the size of the change; lower is better
   };
 
   bool met() const { return now_.met; }
 
   Point run(const Training& training) {
     Point best = now_;
+    // It gives up when the miss has stopped falling. A count may stand still for a while.
+    const int patience =
+        std::ranges::all_of(sides_, [&](Index j) { return knowledge_.condition_of(j).traits.linear; }) ? 4
+                                                                                                       : 12;
+    double mark = HUGE_VAL;
+    int marked = 0;
     for (int step = 0; step < kMostClosingSteps && !(now_.met && (step >= kPolishingSteps || settled()));
          ++step) {
       training.poll("meeting the constraints");
+      if (std::has_single_bit(static_cast<unsigned>(step) + 1) || step % 4 == 3) forget_curved_slopes();
       advance();
       if (now_.met || (!best.met && now_.merit < best.merit)) best = now_;
+      if (now_.miss < 0.9 * mark) std::tie(mark, marked) = std::pair(now_.miss, step);
+      if (step - marked > patience) break;
     }
     for (const Condition& condition : knowledge_.conditions) restore_duals(condition, best);
     return best;
@@ -103,7 +114,7 @@ class Closing {
       const double residual = now_.residuals[j] = side.residual(cells);
       if (!condition.hard()) continue;
       now_.met &= side.met(condition.traits.counts ? residual : 2 * residual);
-      squares += std::pow(side.miss(residual) / condition.unit, 2) / static_cast<double>(condition.groups());
+      squares += std::pow(side.miss(residual) / side.unit, 2) / static_cast<double>(condition.groups());
       // A count moves in jumps, so its steps shrink where they overshoot, and grow where they fall short.
       if (last.empty() || condition.traits.linear) continue;
       const bool crossed = (residual + inset(j)) * (last[j] + inset(j)) < 0;
@@ -111,8 +122,9 @@ class Closing {
       gains_[j] = std::min(gains_[j] * (crossed ? 0.6 : stuck ? 1.5 : 1), 30.0);
     }
     constexpr double kCostOfChange = 0.1;
-    now_.merit = std::sqrt(squares) +
-                 kCostOfChange * (mat(outputs_) - mat(freedom_.outputs())).array().square().mean();
+    now_.miss = std::sqrt(squares);
+    now_.merit =
+        now_.miss + kCostOfChange * (mat(outputs_) - mat(freedom_.outputs())).array().square().mean();
   }
 
   /// Whether no dual that is left holds its constraint much further inside than it has to.
@@ -124,6 +136,13 @@ class Closing {
       return now_.duals[j] == 0 || condition.everywhere() || knowledge_.sides[j].is_equality ||
              now_.residuals[j] > -3 * inset(j);
     });
+  }
+
+  void forget_curved_slopes() {
+    for (const Condition& condition : knowledge_.conditions) {
+      if (!condition.traits.linear)
+        slopes_.erase(slopes_.lower_bound(condition.cells.begin), slopes_.lower_bound(condition.cells.end));
+    }
   }
 
   /// The gradient of a cell in delta, and H^-1 times it.
@@ -141,9 +160,11 @@ class Closing {
     std::vector<double> urgency(now_.duals.size());
     for (const Index j : sides_) {
       const Penalty penalty = knowledge_.penalty(j);
-      urgency[j] = std::abs(penalty.dual_step(0, now_.residuals[j] + inset(j), 1)) / penalty.scale;
+      urgency[j] =
+          std::abs(penalty.dual_step(now_.duals[j], now_.residuals[j] + inset(j), 1) - now_.duals[j]) /
+          penalty.scale;
     }
-    const std::vector<Index> set = working_set(now_.duals, urgency, 200);
+    const std::vector<Index> set = working_set(now_.duals, urgency, 150);
     const Index size = std::ssize(set);
     std::array both{Matrix<float>(size, now_.delta.size()), Matrix<float>(size, now_.delta.size())};
     std::vector<double> before;
@@ -165,7 +186,6 @@ class Closing {
       penalties.push_back(knowledge_.penalty(j));
       linear &= condition.traits.linear;
     }
-    if (!linear) slopes_.clear();
     Matrix<double> hessian(product(both[0], transposed(both[1])).view());
     hessian = to_matrix<double>((mat(hessian) + mat(hessian).transpose()) / 2);
     mat(hessian).diagonal() *= 1 + 1e-4;

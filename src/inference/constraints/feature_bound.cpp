@@ -47,7 +47,8 @@ double FeatureBound::shortfall(double at, std::span<const double> cells) const {
   for (const Index j : sides_) {
     const Side& side = knowledge_.sides[j];
     const Penalty penalty = knowledge_.penalty(j);
-    const double inside = penalty.loss == nullptr && !side.is_equality ? kFeatureSlack : 0;
+    const double room = side.sign < 0 ? side.target - knowledge_.condition_of(j).traits.least : HUGE_VAL;
+    const double inside = penalty.loss == nullptr && !side.is_equality ? std::min(kFeatureSlack, room) : 0;
     const double dual = penalty.dual_step(penalty.nearest_dual(side.sign * at * dual_of_shift_),
                                           side.residual(cells) + inside, 1 / dual_of_shift_);
     up = std::max(up, side.sign * dual / dual_of_shift_);

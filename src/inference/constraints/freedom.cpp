@@ -113,6 +113,9 @@ Matrix<float> Freedom::change(const Matrix<float>& delta) const {
 }
 
 Matrix<float> Freedom::gradient(std::span<const Item> items, const ItemSlopes& slopes) const {
+  // Among many classes, most of a softmax's slopes are next to nothing.
+  const float faint =
+      slopes.outputs.cols() > 2 && !items.empty() ? 1e-3F * mat(slopes.outputs).cwiseAbs().maxCoeff() : 0;
   const Matrix<double> sum =
       sum_blocks(std::ssize(items), 4 * kPhiBlock, outputs_.cols(), size(), [&](Range block, View out) {
         fill(out, 0);
@@ -120,7 +123,7 @@ Matrix<float> Freedom::gradient(std::span<const Item> items, const ItemSlopes& s
              {std::pair{&slopes.outputs, &Item::row}, {&slopes.partner_outputs, &Item::partner}}) {
           for (Index i = block.begin; i < block.end; ++i) {
             for (Index output = 0; output < part->cols(); ++output) {
-              if ((*part)(i, output) != 0)
+              if (std::abs((*part)(i, output)) > faint)
                 add_scaled((*part)(i, output), phi_.row(items[i].*row), out.row(output));
             }
           }

@@ -206,12 +206,10 @@ Algorithm::Result Algorithm2::result() {
   const auto [noise, weight] = q_.codes.variances;
   std::vector<double> duals = margin_.constraint_duals();
   bound_.write_duals(q_.psi, duals);
-  return {{std::make_shared<ProjectionMap>(q_.psi), std::move(classifier),
-           summarise_posterior(q_.rates, q_.counts, q_.rows(), to_matrix<float>(mat(q_.psi).transpose()),
-                               noise, weight)},
-          active_features(q_.counts, q_.rows()),
-          margin_.solution.gap(),
-          std::move(duals)};
+  return {Member{std::make_shared<ProjectionMap>(q_.psi), std::move(classifier),
+                 summarise_posterior(q_.rates, q_.counts, q_.rows(),
+                                     to_matrix<float>(mat(q_.psi).transpose()), noise, weight)},
+          active_features(q_.counts, q_.rows()), margin_.solution.gap(), std::move(duals)};
 }
 
 }  // namespace ilsvm

@@ -208,12 +208,10 @@ Algorithm::Result Algorithm3::result() {
   const Matrix<float> as_new = refits ? inference->apply_all(training_.inputs) : Matrix<float>();
   margin_.solve(refits ? as_new : q_.psi, close_stop());
   const Factors& factors = q_.factors;
-  return {{inference, margin_.solution.classifier,
-           summarise_posterior(q_.rates, q_.counts, q_.rows(), Matrix<float>(factors.mean.view()),
-                               factors.noise_variance, factors.weight_variance)},
-          active_features(q_.counts, q_.rows()),
-          margin_.solution.gap(),
-          std::move(duals)};
+  return {Member{inference, margin_.solution.classifier,
+                 summarise_posterior(q_.rates, q_.counts, q_.rows(), Matrix<float>(factors.mean.view()),
+                                     factors.noise_variance, factors.weight_variance)},
+          active_features(q_.counts, q_.rows()), margin_.solution.gap(), std::move(duals)};
 }
 
 }  // namespace ilsvm

@@ -7,6 +7,7 @@
 #include "data/names.hpp"
 #include "model/constraints/columns.hpp"
 #include "numeric/eigen.hpp"
+#include "regbayes/constraints/reading.hpp"
 
 namespace ilsvm {
 namespace {
@@ -95,11 +96,14 @@ void check_shares(Matrix<double>& table, Index classes, const Condition& conditi
   }
 }
 
-/// A count moves a row at a time, so it may never equal its target. Other values have their rounding.
+/// A count moves a row at a time, so it may never equal its target, and nor may a curve's slope at every row.
+/// Other values have their rounding.
 double tolerance_of(const Condition& condition, Index group, bool is_equality) {
-  const auto rows = static_cast<double>(std::max<std::size_t>(condition.group(group).size(), 1));
-  if (!condition.traits.counts && !condition.traits.features) return 1e-4 * condition.unit;
-  return is_equality ? std::max(0.999 / rows, 1e-3) : 1e-9;
+  if (!condition.traits.counts && !condition.traits.features)
+    return (is_equality && condition.everywhere() ? 1e-2 : 1e-4) * condition.unit_of(group);
+  const std::span<const Item> items = condition.group(group);
+  if (!is_equality || items.empty()) return 1e-9;
+  return std::max(0.999 * std::ranges::max(items, {}, &Item::weight).weight / total_weight(items), 1e-3);
 }
 
 void add_gap_sides(const ConstraintOptions& options, const Condition& condition, Index number,
@@ -120,7 +124,8 @@ void add_gap_sides(const ConstraintOptions& options, const Condition& condition,
       const Index own = condition.group_of(cell);
       if (g == own) continue;
       sides.push_back({number, cell, cell + (g - own) * width, sign, *options.gap_at_most, false,
-                       std::max(tolerance_of(condition, own, is_zero), tolerance_of(condition, g, is_zero))});
+                       std::max(tolerance_of(condition, own, is_zero), tolerance_of(condition, g, is_zero)),
+                       condition.unit});
     }
   }
 }
@@ -175,7 +180,8 @@ std::vector<Side> sides_of(const ConstraintOptions& options, const Schema& schem
       bounded[group] = true;
       for (const double sign : signs) {
         sides.push_back({number, condition.cells.begin + i, -1, sign, table.data()[i],
-                         is_equality && signs.size() == 1, tolerance_of(condition, group, is_equality)});
+                         is_equality && signs.size() == 1, tolerance_of(condition, group, is_equality),
+                         condition.unit_of(group)});
       }
     }
   }

@@ -35,6 +35,8 @@ void check_statistic(const ConstraintOptions& options, const Statistic::Traits& 
   const bool has_input = !options.input.empty();
   refuse_if(traits.scores && problem == Problem::unsupervised, of + " needs a target to predict");
   refuse_if(!traits.scores && !options.output.empty(), of + " takes no `class`");
+  refuse_if(options.of == "agreement" && problem == Problem::multiclass && !options.output.empty(),
+            of + " compares the classes that two rows are given, so it takes no `class`");
   refuse_if(traits.pairs && !traits.scores, of + " compares pairs, so it must read the scores");
   refuse_if(!traits.pairs && (has_pairs || has_input), of + " takes neither `pairs` nor `input`");
   refuse_if(options.of == "slope" && (!has_input || has_pairs),
@@ -61,7 +63,11 @@ void check_method(const ConstraintOptions& options, const Statistic::Traits& tra
   refuse_unless(!linear_svm || !traits.features, "since it has no latent features");
   refuse_unless(linear_svm || multi_task || options.input.empty(),
                 "since it infers each row's features by a search");
-  refuse_unless(!traits.features || !options.gap_at_most, "with `gap_at_most`");
+  const bool one_bound = !options.gap_at_most && !options.equals &&
+                         options.at_least.entries.size() + options.at_most.entries.size() == 1;
+  refuse_unless(
+      !traits.features || options.by.empty() || one_bound,
+      "with `by` and more than one `at_least` or `at_most` for all groups, since it shifts all rows alike");
   const bool chooses_rows =
       options.rows != ConstrainedRows::all || !options.where.empty() || !options.by.empty();
   refuse_unless(!multi_task || !traits.features || !chooses_rows,

@@ -165,10 +165,11 @@ Index find_number_input(const Schema& schema, const std::string& name) {
   return column_spans(schema)[place].begin;
 }
 
-std::vector<Index> chosen_rows(const Dataset& data, const ConstraintOptions& options, bool strict) {
+std::vector<Index> chosen_rows(const Dataset& data, const ConstraintOptions& options, PosedOn purpose) {
+  const bool strict = purpose == PosedOn::training;
   std::vector<Index> rows;
   for (Index row = 0; row < data.targets.rows(); ++row) {
-    const bool wanted = options.rows == ConstrainedRows::all || !strict ||
+    const bool wanted = options.rows == ConstrainedRows::all || purpose == PosedOn::new_rows ||
                         data.targets.labelled(row) == (options.rows == ConstrainedRows::labeled);
     if (wanted && data.targets.weight(row) > 0) rows.push_back(row);
   }

@@ -8,6 +8,12 @@
 // it cannot find.
 namespace ilsvm {
 
+enum class PosedOn {
+  training,  ///< a constraint that finds no row, group or value is an error
+  fold,      ///< some of the training rows, which may lack those
+  new_rows,  ///< likewise, and `rows` keeps them all
+};
+
 /// The place of each wanted name, which may be spelt in another case or as another form of the number, or -1.
 std::vector<Index> places_among(std::span<const std::string> names, std::span<const std::string> wanted);
 /// Likewise for one, which must be there. `what` is such as "class".
@@ -24,8 +30,8 @@ SideColumn find_column(const Dataset& data, const std::string& name);
 /// The input that holds a column of numbers, or the trend of a date.
 Index find_number_input(const Schema& schema, const std::string& name);
 
-/// The rows of positive weight that `rows` and `where` keep. A value that no row has is an error if `strict`.
-std::vector<Index> chosen_rows(const Dataset& data, const ConstraintOptions& options, bool strict);
+/// The rows of positive weight that `rows` and `where` keep.
+std::vector<Index> chosen_rows(const Dataset& data, const ConstraintOptions& options, PosedOn purpose);
 
 struct Groups {
   std::vector<std::string> names;

@@ -72,8 +72,11 @@ std::vector<ConstraintOutcome> constraint_outcomes(const Model& model, const Row
   for (const Condition& condition : knowledge.conditions) {
     auto& [value, dual] =
         outcomes.emplace_back(ConstraintOutcome{value_of(knowledge, condition, cells, model.schema())});
+    // The pulls of a table's targets would cancel if all moved one way, so its dual is for moving each its
+    // own way.
+    const bool is_table = model.options().constraints[outcomes.size() - 1].equals.entries.size() > 1;
     for (Index j = condition.sides.begin; j < condition.sides.end; ++j)
-      dual += knowledge.sides[j].sign * duals[j];
+      dual += is_table ? -std::abs(duals[j]) : knowledge.sides[j].sign * duals[j];
     if (value.met || !condition.hard() || !warn) continue;
     const Index count = condition.shown * condition.width();
     warn(fmt::format(
@@ -96,7 +99,7 @@ std::vector<ConstraintValue> measure_constraints(const Model& model, const Datas
   for (const ConstraintOptions& constraint : constraints) {
     std::optional<Posed> posed;
     try {
-      if (data.rows.rows() > 0) posed = pose_on_new_rows(data, constraint, model.parts().units);
+      if (data.rows.rows() > 0) posed = pose_on_new_rows(data, constraint, model.parts());
     } catch (const MissingColumn&) {
       posed.reset();
     } catch (const InputError& error) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "data/names.hpp"
@@ -21,7 +22,8 @@ namespace {
 /// Adds one constraint after another.
 class Poser {
  public:
-  Poser(const Dataset& data, const TargetUnits& units, bool strict) : data_(data), strict_(strict) {
+  Poser(const Dataset& data, const TargetUnits& units, const Preprocessor& preprocessor, PosedOn purpose)
+      : data_(data), preprocessor_(preprocessor), purpose_(purpose), strict_(purpose == PosedOn::training) {
     const Targets& all = data.targets;
     knowledge_.targets = {all.problem, all.values, all.classes, all.weights, all.task, all.tasks};
     knowledge_.units = units;
@@ -38,7 +40,7 @@ class Poser {
     condition.C = options.C.value_or(std::nan(""));
     condition.unit = typical_variation(condition);
 
-    const std::vector<Index> rows = chosen_rows(data_, options, strict_);
+    const std::vector<Index> rows = chosen_rows(data_, options, purpose_);
     options.input.empty() ? add_groups(options, rows, condition) : add_probes(options, rows, condition);
     condition.pins_groups =
         options.equals && condition.traits.scores && !condition.everywhere() && condition.groups() > 1;
@@ -89,7 +91,8 @@ class Poser {
           (strict_ && targets.number.empty() && std::max(first, second) >= targets.rows()))
         throw InputError(fmt::format("a pair names a row that is not among the {}", targets.rows()));
       if (!row_of.contains(first) || !row_of.contains(second)) continue;
-      const Item item{row_of[first], row_of[second]};
+      const Item item{row_of[first], row_of[second],
+                      std::midpoint(targets.weight(row_of[first]), targets.weight(row_of[second]))};
       if (groups.of_row[item.row] >= 0 && groups.of_row[item.partner] >= 0) items.push_back(item);
     }
     if (items.empty() && strict_)
@@ -116,7 +119,10 @@ class Poser {
   }
 
   void add_probes(const ConstraintOptions& options, std::span<const Index> rows, Condition& condition) {
-    SlopeProbes probes = slope_probes(data_, rows, find_number_input(data_.schema, options.input), strict_);
+    std::vector<Index> tame;
+    std::ranges::set_difference(rows, preprocessor_.tame(data_.rows).masked, std::back_inserter(tame));
+    SlopeProbes probes = slope_probes(data_, tame, find_number_input(data_.schema, options.input),
+                                      purpose_ != PosedOn::new_rows);
     if (probes.steps.empty()) {
       if (strict_)
         throw InputError(fmt::format("the input {} does not vary among its rows", in_quotes(options.input)));
@@ -132,11 +138,13 @@ class Poser {
       if (targets.tasks > 0) std::fill_n(&targets.task[first + 2 * i], 2, targets.task[probes.sources[i]]);
     }
     condition.shown = probes.own;
-    condition.unit /= probes.deviation;
+    condition.lengths = std::move(probes.lengths);
     probes_.push_back(std::move(probes.rows));
   }
 
   const Dataset& data_;
+  const Preprocessor& preprocessor_;
+  PosedOn purpose_;
   bool strict_;
   Knowledge knowledge_;
   std::vector<Rows> probes_;
@@ -145,27 +153,35 @@ class Poser {
 /// Slopes in one input are taken at rows of their own, so only their ranges can be compared.
 void refuse_opposed_slopes(const Knowledge& knowledge, const Dataset& data,
                            std::span<const ConstraintOptions> all, std::span<const Index> same_input) {
+  struct SlopeRange {
+    Index side;
+    Index column;
+    double least;
+    double most;
+  };
+  // Each pair of rows has the same bounds, so the first speaks for all.
+  const auto ranges = [&](const Condition& condition) {
+    std::vector<SlopeRange> found;
+    for (Index j = condition.sides.begin; j < condition.sides.end; ++j) {
+      const Side& side = knowledge.sides[j];
+      if (side.cell - condition.cells.begin >= condition.width()) continue;
+      const auto [column, factor] = free_column(knowledge, condition, side.cell - condition.cells.begin);
+      const double target = factor * side.target;
+      found.push_back({j, column, side.is_equality || factor * side.sign > 0 ? target : -HUGE_VAL,
+                       side.is_equality || factor * side.sign < 0 ? target : HUGE_VAL});
+    }
+    return found;
+  };
   for (const Index a : same_input) {
     for (const Index b : same_input) {
       std::vector<Index> both;
-      std::ranges::set_intersection(chosen_rows(data, all[a], true), chosen_rows(data, all[b], true),
-                                    std::back_inserter(both));
-      // Each pair of rows has the same bounds, so the first speaks for all.
-      const auto first_sides = [&](const Condition& condition) {
-        std::vector<std::pair<Index, Index>> found;
-        for (Index j = condition.sides.begin; !both.empty() && j < condition.sides.end; ++j) {
-          const Index place = knowledge.sides[j].cell - condition.cells.begin;
-          if (place < condition.width()) found.emplace_back(j, condition.columns[place]);
-        }
-        return found;
-      };
-      for (const auto& [j, column] : first_sides(knowledge.conditions[a])) {
-        for (const auto& [k, other] : first_sides(knowledge.conditions[b])) {
-          const Side& lower = knowledge.sides[j];
-          const Side& upper = knowledge.sides[k];
-          if (column == other && lower.sign > 0 && (upper.sign < 0 || upper.is_equality) &&
-              lower.target > upper.target)
-            refuse_unmet(knowledge, std::array{j, k}, kAnyModel);
+      std::ranges::set_intersection(chosen_rows(data, all[a], PosedOn::training),
+                                    chosen_rows(data, all[b], PosedOn::training), std::back_inserter(both));
+      if (both.empty()) continue;
+      for (const SlopeRange& lower : ranges(knowledge.conditions[a])) {
+        for (const SlopeRange& upper : ranges(knowledge.conditions[b])) {
+          if (lower.column == upper.column && lower.least > upper.most)
+            refuse_unmet(knowledge, std::array{lower.side, upper.side}, kAnyModel);
         }
       }
     }
@@ -194,9 +210,10 @@ void refuse_contradictions(const Knowledge& knowledge, const Dataset& data,
 
 }  // namespace
 
-Posed pose_constraints(const Dataset& data, const Options& options, const MessageSink& warn) {
+Posed pose_constraints(const Dataset& data, const Options& options, const Preprocessor& preprocessor,
+                       const MessageSink& warn, PosedOn purpose) {
   if (options.constraints.empty()) return {};
-  Poser poser(data, TargetUnits::of(data.targets), true);
+  Poser poser(data, TargetUnits::of(data.targets), preprocessor, purpose);
   for (const ConstraintOptions& constraint : options.constraints) {
     try {
       check_method(constraint, poser.add(constraint, warn).traits, options);
@@ -205,12 +222,12 @@ Posed pose_constraints(const Dataset& data, const Options& options, const Messag
     }
   }
   Posed posed = std::move(poser).finish();
-  refuse_contradictions(posed.knowledge, data, options.constraints);
+  if (purpose == PosedOn::training) refuse_contradictions(posed.knowledge, data, options.constraints);
   return posed;
 }
 
-Posed pose_on_new_rows(const Dataset& data, const ConstraintOptions& constraint, const TargetUnits& units) {
-  Poser poser(data, units, false);
+Posed pose_on_new_rows(const Dataset& data, const ConstraintOptions& constraint, const Model::Parts& model) {
+  Poser poser(data, model.units, model.preprocessor, PosedOn::new_rows);
   poser.add(constraint, {});
   return std::move(poser).finish();
 }
@@ -218,8 +235,10 @@ Posed pose_on_new_rows(const Dataset& data, const ConstraintOptions& constraint,
 void settle_costs(Knowledge& knowledge, double automatic) {
   for (Condition& condition : knowledge.conditions) {
     if (condition.hard()) continue;
-    if (std::isnan(condition.C))
-      condition.C = automatic / std::max(condition.loss->value(condition.unit), 1e-3 * condition.unit);
+    std::vector<double> lengths = condition.everywhere() ? condition.lengths : std::vector{1.0};
+    std::ranges::sort(lengths);
+    const double unit = condition.unit / lengths[lengths.size() / 2];
+    if (std::isnan(condition.C)) condition.C = automatic / std::max(condition.loss->value(unit), 1e-3 * unit);
     // A slope pays the mean of its losses.
     if (condition.everywhere()) condition.C /= static_cast<double>(condition.groups());
     condition.C = std::max(condition.C, 1e-100);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ilsvm/model.hpp"
+#include "model/constraints/columns.hpp"
+#include "model/parts.hpp"
 #include "regbayes/constraints/knowledge.hpp"
 
 namespace ilsvm {
@@ -11,12 +12,14 @@ struct Posed {
   Rows probes;
 };
 
-/// For training. Throws InputError, naming the constraint, if one is malformed, suits no row, contradicts
-/// others, or is one that the options' method cannot take.
-Posed pose_constraints(const Dataset& data, const Options& options, const MessageSink& warn);
+/// For a fit. Throws InputError, naming the constraint, if one is malformed, suits no row, contradicts
+/// others, or is one that the options' method cannot take. Slopes pass over the rows in which `preprocessor`
+/// finds wild values.
+Posed pose_constraints(const Dataset& data, const Options& options, const Preprocessor& preprocessor,
+                       const MessageSink& warn, PosedOn purpose = PosedOn::training);
 
-/// For measuring on other rows. `units` are those of the model's targets.
-Posed pose_on_new_rows(const Dataset& data, const ConstraintOptions& constraint, const TargetUnits& units);
+/// For measuring a model on other rows.
+Posed pose_on_new_rows(const Dataset& data, const ConstraintOptions& constraint, const Model::Parts& model);
 
 /// Sets each soft constraint's C for each of its sides. Where none was given it is `automatic`, for a
 /// shortfall of one Condition::unit.

@@ -4,15 +4,13 @@
 
 #include "data/counters.hpp"
 #include "data/input_names.hpp"
+#include "numeric/eigen.hpp"
 #include "numeric/random.hpp"
 
 namespace ilsvm {
 namespace {
 
 constexpr Index kMostOwnPairs = 2000;
-/// As a share of the input's deviation.
-constexpr double kOwnStep = 0.25;
-
 /// Collects copies of rows, dense or sparse, in which one input is changed.
 class ChangedRows {
  public:
@@ -44,41 +42,67 @@ class ChangedRows {
   SparseMatrix all_;
 };
 
+/// Where a step from a value of an input ends. It is a quarter of a standard deviation, but passes at most a
+/// twelfth of the rows, so that a skewed input is probed where its values are, and it reaches the next value.
+class Stepper {
+ public:
+  explicit Stepper(std::vector<float> values) : sorted_(std::move(values)) {
+    std::ranges::sort(sorted_);
+    const Eigen::ArrayXd all = vec(sorted_).cast<double>();
+    longest_ = std::sqrt((all - all.mean()).square().mean()) / 4;
+  }
+
+  float least() const { return sorted_.front(); }
+  float most() const { return sorted_.back(); }
+
+  /// The lower and upper end. From the largest value the step goes down.
+  std::pair<float, float> step_at(float value) const {
+    const Index count = std::ssize(sorted_);
+    if (value == most()) {
+      const Index next = std::ranges::lower_bound(sorted_, value) - sorted_.begin() - 1;
+      const double end = std::max<double>(value - longest_, sorted_[std::max<Index>(next - count / 12, 0)]);
+      return {std::min(static_cast<float>(end), sorted_[next]), value};
+    }
+    const Index next = std::ranges::upper_bound(sorted_, value) - sorted_.begin();
+    const double end = std::min<double>(value + longest_, sorted_[std::min(next + count / 12, count - 1)]);
+    return {value, std::max(static_cast<float>(end), sorted_[next])};
+  }
+
+ private:
+  std::vector<float> sorted_;
+  double longest_;
+};
+
 }  // namespace
 
 SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index input, bool between) {
   std::vector<Index> known;
   std::vector<float> values;
-  double sum = 0;
   for (const Index row : rows) {
     const float value = input_value(data.rows, row, input);
     if (std::isnan(value)) continue;
     known.push_back(row);
-    sum += values.emplace_back(value);
+    values.push_back(value);
   }
   SlopeProbes probes;
+  if (std::ranges::adjacent_find(values, std::not_equal_to()) == values.end()) return probes;
   const Index count = std::ssize(known);
-  for (const float value : values) probes.deviation += std::pow(value - sum / static_cast<double>(count), 2);
-  if (probes.deviation == 0) return probes;
-  probes.deviation = std::sqrt(probes.deviation / static_cast<double>(count));
-
-  const auto [least, most] = std::ranges::minmax(values);
+  const Stepper stepper(values);
   ChangedRows changed(data.rows, input);
-  const auto add_pair = [&, least = least, most = most](RowEntries row, Index source, double from,
-                                                        double step) {
-    step *= probes.deviation;
-    const auto low = static_cast<float>(std::max<double>(from + step > most ? from - step : from, least));
-    const auto high = static_cast<float>(from + step > most ? from : from + step);
+  const auto add_pair = [&](RowEntries row, Index source, float low, float high, double whole_step) {
     if (!(high > low)) return;
     changed.add(row, low);
     changed.add(row, high);
     probes.steps.push_back(static_cast<double>(high) - low);
+    probes.lengths.push_back(4 * whole_step);
     probes.sources.push_back(source);
   };
   // The pairs do not depend on the seed, so that all models are measured alike.
   Random random(0, "slope probes", input);
-  for (const Index i : random.sample(count, kMostOwnPairs))
-    add_pair(data.rows.row(known[i]), known[i], values[i], kOwnStep);
+  for (const Index i : random.sample(count, kMostOwnPairs)) {
+    const auto [low, high] = stepper.step_at(values[i]);
+    add_pair(data.rows.row(known[i]), known[i], low, high, static_cast<double>(high) - low);
+  }
   probes.own = std::ssize(probes.steps);
 
   const std::vector<Range> spans = column_spans(data.schema);
@@ -97,9 +121,13 @@ SlopeProbes slope_probes(const Dataset& data, std::span<const Index> rows, Index
       }
       row.values = mixed;
     }
-    const double step = 0.4 * std::pow(0.1, random.uniform());
-    const double from = values[random.below(count)] + probes.deviation * kOwnStep * random.normal();
-    add_pair(row, source, std::clamp<double>(from, least, most), step);
+    // Steps from a sixth of a whole one up, around a random place within it.
+    const auto [low, high] = stepper.step_at(values[random.below(count)]);
+    const double whole = static_cast<double>(high) - low;
+    const double middle = low + whole * random.uniform();
+    const double reach = 0.8 * whole * std::pow(0.1, random.uniform());
+    add_pair(row, source, static_cast<float>(std::max<double>(middle - reach, stepper.least())),
+             static_cast<float>(std::min<double>(middle + reach, stepper.most())), whole);
   }
   probes.rows = std::move(changed).finish();
   return probes;

@@ -9,9 +9,11 @@ namespace ilsvm {
 struct SlopeProbes {
   Rows rows;
   std::vector<double> steps;
+  /// For each pair: about a standard deviation of the input, but shorter where its values crowd, and longer
+  /// in gaps.
+  std::vector<double> lengths;
   std::vector<Index> sources;  ///< the row that each pair was made from
   Index own = 0;               ///< the first so many pairs start or end at their source
-  double deviation = 0;        ///< of the input
 };
 
 /// A pair for each of `rows`, or of a sample. With `between`, more pairs fill the space between the rows, by

@@ -5,6 +5,7 @@
 
 #include "numeric/eigen.hpp"
 #include "regbayes/constraints/reading.hpp"
+#include "regbayes/statistics/score.hpp"
 
 namespace ilsvm {
 namespace {
@@ -29,7 +30,7 @@ class AtomProgram {
  public:
   AtomProgram(const Knowledge& knowledge, std::span<const Index> conditions, Index classes)
       : knowledge_(knowledge), classes_(classes) {
-    Index columns = std::max<Index>(classes, 1);
+    Index columns = std::max<Index>(classes, 2);
     std::map<std::pair<Index, Index>, std::vector<Share>> shares_of_item;
     double reach = 0;
     for (const Index c : conditions) {
@@ -104,8 +105,9 @@ class AtomProgram {
     }
     for (const std::vector<Share>& atom : atoms_) {
       std::map<Index, double> curvature;
-      for_cells(atom,
-                [&](Index cell, Index column, double share) { curvature[column] += share * uses[cell]; });
+      for_cells(atom, [&](Index cell, Index column, double share) {
+        curvature[column] += std::abs(share) * uses[cell];
+      });
       double most = 1e-300;
       for (const auto& [column, sum] : curvature) most = std::max(most, sum);
       step_sizes_.push_back(1 / most);
@@ -115,9 +117,10 @@ class AtomProgram {
   void for_cells(const std::vector<Share>& atom, const auto& use) const {
     for (const auto& [c, group, share] : atom) {
       const Condition& condition = knowledge_.conditions[c];
-      for (Index j = 0; j < condition.width(); ++j)
-        use(condition.cells.begin + group * condition.width() + j,
-            condition.traits.per_column ? condition.columns[j] : 0, share);
+      for (Index j = 0; j < condition.width(); ++j) {
+        const auto [column, factor] = free_column(knowledge_, condition, j);
+        use(condition.cells.begin + group * condition.width() + j, column, factor * share);
+      }
     }
   }
 
@@ -182,6 +185,14 @@ class AtomProgram {
 };
 
 }  // namespace
+
+std::pair<Index, double> free_column(const Knowledge& knowledge, const Condition& condition, Index value) {
+  if (!condition.traits.per_column) return {0, 1};
+  const bool mirrored =
+      knowledge.targets.classes == 2 && condition.columns[value] == 0 &&
+      (dynamic_cast<const Score*>(condition.statistic.get()) != nullptr || condition.everywhere());
+  return mirrored ? std::pair<Index, double>(1, -1) : std::pair<Index, double>(condition.columns[value], 1);
+}
 
 void refuse_conflicts(const Knowledge& knowledge, std::span<const Index> conditions, Index classes) {
   std::vector<Index> sides = AtomProgram(knowledge, conditions, classes).conflict();

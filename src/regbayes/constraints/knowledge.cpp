@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "data/names.hpp"
@@ -26,7 +27,7 @@ bool Knowledge::reads_features() const {
 
 Penalty Knowledge::penalty(Index side) const {
   const Condition& condition = condition_of(side);
-  return {condition.loss.get(), condition.C, sides[side].is_equality, condition.unit};
+  return {condition.loss.get(), condition.C, sides[side].is_equality, sides[side].unit};
 }
 
 Index Knowledge::taught_rows() const {
@@ -106,6 +107,15 @@ Knowledge Knowledge::select(std::span<const Index> rows) const {
       }
       own.starts[g + 1] = std::ssize(own.items);
     }
+  }
+  return part;
+}
+
+Knowledge Knowledge::without(bool (*dropped)(const Condition&)) const {
+  Knowledge part = *this;
+  for (Condition& condition : part.conditions | std::views::filter(dropped)) {
+    condition.items.clear();
+    std::ranges::fill(condition.starts, 0);
   }
   return part;
 }

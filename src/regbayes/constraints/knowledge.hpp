@@ -32,6 +32,8 @@ struct Condition {
   std::vector<Index> starts{0};  ///< of each group among the items, and their end
   /// For a slope, each item is a group, and these are 1 over their steps. Otherwise empty, for all 1.
   std::vector<double> factors = {};
+  std::vector<double> lengths =
+      {};           ///< likewise: over how much of the input a score typically changes by `unit`
   Index shown = 0;  ///< the first so many groups are at the user's own rows
   std::vector<std::string> group_names = {};
 
@@ -52,6 +54,7 @@ struct Condition {
     return std::span(items).subspan(starts[g], starts[g + 1] - starts[g]);
   }
   double factor(Index g) const { return everywhere() ? factors[g] : 1; }
+  double unit_of(Index g) const { return everywhere() ? unit / lengths[g] : unit; }
 };
 
 /// One residual: sign * (target - t), where t is a cell or the difference of two.
@@ -63,6 +66,7 @@ struct Side {
   double target = 0;
   bool is_equality = false;  ///< for a hard one: the residual may not be negative either
   double tolerance = 0;
+  double unit = 1;  ///< a typical size of its residual
 
   double value(std::span<const double> cells) const { return cells[cell] - (other < 0 ? 0 : cells[other]); }
   /// A cell without rows is NaN, and asks for nothing.
@@ -114,6 +118,8 @@ struct Knowledge {
   std::vector<Index> used_rows() const;
   /// For a fit to some of the training rows. The sides stay as they are.
   Knowledge select(std::span<const Index> rows) const;
+  /// With no items in the conditions that `dropped` picks.
+  Knowledge without(bool (*dropped)(const Condition&)) const;
   /// With about `most` evenly spaced items in each condition, and without the slopes' items or probes.
   Knowledge thinned(Index most) const;
   /// For a fit whose objective is `factor` times as large.

@@ -13,11 +13,11 @@ TEST_CASE("The constraints' pull on the features and the classifier agrees with 
   CAPTURE(parts, curved);
   Dataset data = test::with_sides(test::blobs(20, 3, 2, 1));
   data.schema = {.inputs = 3, .problem = Problem::multiclass, .targets = {"y"}, .classes = {"0", "1"}};
-  Knowledge knowledge = pose_constraints(data,
-                                         test::constrained({.inference = {.method = Method::amortized}},
-                                                           "{a: {" + parts + ", loss: squared, C: 1}}"),
-                                         {})
-                            .knowledge;
+  Options options = test::constrained({.inference = {.method = Method::amortized}},
+                                      "{a: {" + parts + ", loss: squared, C: 1}}");
+  const Preprocessor preprocessor =
+      Preprocessor::fit(data.rows, data.targets, options.preprocess).preprocessor;
+  Knowledge knowledge = pose_constraints(data, options, preprocessor, {}).knowledge;
   settle_costs(knowledge, 1);
   // At this scale rho is vast, so each force is the slope of its soft cost. A batch has every item.
   constexpr double kScale = 1e9;

@@ -75,6 +75,27 @@ TEST_CASE("A known slope holds on new rows, in the user's units") {
   CHECK(fitted.summary.constraints[1].dual < 0);
 }
 
+TEST_CASE("A slope is probed where the input's values are, whatever its tail or a wild cell") {
+  const ModelType type = GENERATE(ModelType::ilsvm, ModelType::svm);
+  const bool skewed = GENERATE(false, true);
+  CAPTURE(type, skewed);
+  Matrix<float> x = test::normal_matrix(400, 2, 3);
+  Targets targets{Problem::regression, to_matrix<double>(3 * mat(x).col(0) + mat(x).col(1))};
+  if (skewed) mat(x).col(0) = (2 * mat(x).col(0)).array().exp();
+  const Matrix<float> usual = x;
+  if (!skewed) x(7, 0) = 1e6F;
+  const Fit fitted =
+      fit({.rows = Rows(x), .targets = targets},
+          test::constrained({.model = {.type = type}}, "{a: {of: slope, input: 1, at_most: 1}}"));
+  Matrix<float> moved = usual;
+  mat(moved).col(0).array() += 0.2F;
+  const Eigen::ArrayXXd slopes =
+      (mat(fitted.model.predict(Rows(moved))) - mat(fitted.model.predict(Rows(usual)))) / 0.2;
+  CHECK(fitted.summary.constraints[0].train.met);
+  CHECK((slopes > 1.05).count() < 8);
+  CHECK((slopes > 0.5).count() > 100);
+}
+
 TEST_CASE("A bound on the features on in a row shapes them, with or without labels") {
   Dataset data = test::blobs(500, 8, 3, 3);
   if (GENERATE(false, true)) data.targets = {};
@@ -160,10 +181,11 @@ TEST_CASE("Known shares of groups train a classifier without a label") {
 TEST_CASE("Known proportions are met among the unlabelled rows") {
   Dataset data = test::blobs(900, 4, 3, 1.5);
   mat(data.targets.values).bottomRows(600).setConstant(std::nan(""));
-  const Matrix<double> answers =
+  const Fit fitted =
       fit(data,
-          test::constrained({}, "{census: {of: share, rows: unlabeled, equals: {0: 0.6, 1: 0.3, 2: 0.1}}}"))
-          .model.predict(data.rows);
+          test::constrained({}, "{census: {of: share, rows: unlabeled, equals: {0: 0.6, 1: 0.3, 2: 0.1}}}"));
+  const Matrix<double> answers = fitted.model.predict(data.rows);
+  CHECK(fitted.summary.constraints[0].dual < -1000);
   CHECK((mat(answers).bottomRows(600).array() == 0).count() == 360);
   CHECK((mat(answers).bottomRows(600).array() == 2).count() == 60);
 }

@@ -95,6 +95,16 @@ TEST_CASE("With fixed features, linear constraints agree with a dense quadratic 
   CHECK(fitted.summary.constraints[1].train.met == !soft);
 }
 
+TEST_CASE("A bound for each of very many tasks is met") {
+  Dataset data = test::wave(3200);
+  data.targets.tasks = 1600;
+  for (std::int32_t row = 0; row < 3200; ++row) data.targets.task.push_back(row / 2);
+  const Options options{.model = {.type = ModelType::svm, .C = 1, .loss = "squared", .common_variance = 1}};
+  const Fit fitted = fit(data, test::constrained(options, "{a: {of: score, by: task, at_least: 1050}}"));
+  CHECK(fitted.summary.constraints[0].train.met);
+  CHECK(fitted.summary.constraints[0].train.value == Approx(1050));
+}
+
 TEST_CASE("With no features to learn, a constrained fit agrees with the finite solver") {
   const bool soft = GENERATE(false, true);
   const Dataset data = test::blobs(6, 1, 2, 1);

@@ -1,5 +1,6 @@
 #include "ilsvm/finite_posterior.hpp"
 #include "model/constraints/cases.hpp"
+#include "model/fit.hpp"
 #include "model/learners.hpp"
 #include "support/catch.hpp"
 
@@ -26,6 +27,7 @@ TEST_CASE("A malformed constraint is refused by name") {
       {"of: share, class: 1, at_most: 0.1, loss: squared", "two-sided"},
       {"of: slope, class: 1, at_most: 0", "needs an `input`"},
       {"of: slope, class: 1, input: 99, at_most: 0", "no input '99'"},
+      {"of: agreement, class: 1, pairs: [[1, 2]], at_least: 0.9", "takes no `class`"},
       {"of: agreement, at_least: 0.9", "needs `pairs`"},
       {"of: agreement, pairs: [[1, 999]], at_least: 0.9", "not among the 60"},
   }));
@@ -55,6 +57,23 @@ TEST_CASE("Contradictory constraints are named, and the others are not") {
   softened.constraints[2].loss = "hinge";
   softened.model.members = 1;
   CHECK(fit(data, softened).summary.constraints[1].train.met);
+}
+
+TEST_CASE("Two classes have opposite scores, so both cannot be high") {
+  const std::string of = GENERATE("of: score", "of: slope, input: 1");
+  CHECK_THROWS_WITH(
+      fit(test::blobs(60, 3, 2, 2), test::constrained({}, "{a: {" + of + ", class: 0, at_least: 0.5}, b: {" +
+                                                              of + ", class: 1, at_least: 0.5}}")),
+      ContainsSubstring("contradictory"));
+}
+
+TEST_CASE("A fold may lack a constraint's rows, which all the training rows may not") {
+  const Options options = GENERATE(from_range(test::every_learner()));
+  const Dataset data = test::with_sides(test::blobs(60, 3, 2, 2));
+  const Options absent =
+      test::constrained(options, "{a: {of: score, class: 1, by: side, where: {side: 2}, gap_at_most: 0}}");
+  CHECK_THROWS_AS(fit(data, absent), InputError);
+  CHECK(fit_fold(data, absent, {}).summary.constraints[0].train.rows == 0);
 }
 
 TEST_CASE("An exact method refuses a statistic that it cannot take, by name") {

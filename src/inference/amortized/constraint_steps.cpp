@@ -8,7 +8,6 @@ namespace {
 
 /// rho for a group that has all the rows, beside a squared loss's curvature of 2.
 constexpr double kPull = 6;
-constexpr double kTeachingPull = 16;
 /// Faster duals pass more of the batches' noise on to the features.
 constexpr double kDualRate = 0.02;
 
@@ -63,8 +62,7 @@ ConstraintSteps::Part ConstraintSteps::part_for(const Condition& condition, Inde
   Index all = 0;
   for (const Index g : part.groups) all += std::min(std::ssize(condition.group(g)), part.items_of_group);
   part.groups_in_step = std::clamp<Index>((batch * groups + all / 2) / all, 1, groups);
-  part.teaches = !condition.traits.features && condition.pins_groups &&
-                 (part.groups_in_step < groups || settings_.taught);
+  part.teaches = !condition.traits.features && condition.teaches;
   part.first_seen = std::ssize(seen_);
   return part;
 }
@@ -113,7 +111,12 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
   double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups()) : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  return (part.teaches ? kTeachingPull : kPull) * share * settings_.scale / (side.unit * side.unit);
+  static const double kFeaturePull = std::getenv("FP") ? std::atof(std::getenv("FP")) : 0.1;
+  static const double kTeachingPull = std::getenv("TP") ? std::atof(std::getenv("TP")) : 16;
+  return (part.teaches              ? kTeachingPull
+          : condition.traits.scores ? kPull
+                                    : kFeaturePull) *
+         share * settings_.scale / (side.unit * side.unit);
 }
 
 /// A group that was drawn whole is known exactly, and the others by their last few hundred items.

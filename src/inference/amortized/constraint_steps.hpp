@@ -51,9 +51,7 @@ class ConstraintSteps {
     std::vector<std::vector<Index>> sides;  ///< by group: those that have a cell of it
     Index items_of_group = 0;               ///< in a step, at most
     Index groups_in_step = 0;
-    /// Known counts for many groups serve as labels do. Forcing each count would only learn the groups by
-    /// heart, so the force is rho times the smoothed residual, and nothing builds up in the duals.
-    bool teaches = false;
+    bool teaches = false;  ///< then the force is rho times the smoothed residual, and no dual builds up
     std::vector<Item> shuffled = {};  ///< the condition's items, in random order within each group
     Index first_seen = 0;             ///< in seen_
     // This step's draw.

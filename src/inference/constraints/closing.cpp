@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <numeric>
 #include <ranges>
 
 #include "inference/constraints/freedom.hpp"
@@ -21,8 +22,8 @@ constexpr int kMostClosingSteps = 40;
 /// After so many steps, the first point that meets the hard constraints will do.
 constexpr int kPolishingSteps = 6;
 
-bool is_closed(const Condition& condition) {
-  if (!condition.traits.scores || condition.traits.features) return false;
+bool is_closed(const Condition& condition, bool exact) {
+  if (!condition.traits.scores || condition.traits.features || (condition.teaches && !exact)) return false;
   return condition.everywhere() ? condition.hard() : condition.cells.size() <= kMostClosedCells;
 }
 
@@ -50,18 +51,19 @@ std::vector<double> insets_of(const Knowledge& knowledge) {
 /// stands for the slope of the rest of the objective. The residuals are counted, and their slopes smoothed.
 class Closing {
  public:
-  Closing(const Freedom& freedom, const Knowledge& knowledge, std::span<const double> duals)
+  Closing(const Freedom& freedom, const Knowledge& knowledge, std::span<const double> duals, bool exact)
       : freedom_(freedom),
         knowledge_(knowledge),
+        exact_(exact),
         trained_(duals.begin(), duals.end()),
         insets_(insets_of(knowledge)),
         gains_(duals.size(), 1) {
     now_ = {Matrix<float>(freedom.size(), freedom.outputs().cols()), trained_};
     for (Index j = 0; j < std::ssize(duals); ++j) {
       const Condition& condition = knowledge.condition_of(j);
-      if (is_closed(condition)) sides_.push_back(j);
+      if (is_closed(condition, exact_)) sides_.push_back(j);
       // Each of a slope's duals has had few steps, so it says nothing of the objective's slope.
-      if (!is_closed(condition) || condition.everywhere()) now_.duals[j] = 0;
+      if (!is_closed(condition, exact_) || condition.everywhere()) now_.duals[j] = 0;
     }
     outputs_ = freedom.outputs();
     measure();
@@ -198,17 +200,50 @@ class Closing {
     const Matrix<float> change = freedom_.change(delta);
     const double reach = std::sqrt(mat(change).cast<double>().array().square().mean());
     if (!std::isfinite(reach)) return;
-    const double share = linear ? 1 : std::min(1.0, kTemperature / reach);
+    double share = linear ? 1 : std::min(1.0, kTemperature / reach);
+    if (!linear) share = without_overshoot(share, change, set, to_vector<double>(vec(after) - vec(before)));
     mat(now_.delta) += static_cast<float>(share) * mat(delta);
     mat(outputs_) += static_cast<float>(share) * mat(change);
     for (Index a = 0; a < size; ++a) now_.duals[set[a]] += share * (after[a] - before[a]);
     measure();
   }
 
+  /// Rows that lie together at the margin change their answers all at once. This cuts a step to where the
+  /// dual function stops rising, by the counts themselves.
+  double without_overshoot(double share, const Matrix<float>& change, std::span<const Index> set,
+                           std::span<const double> steps) const {
+    if (std::ranges::any_of(set, [&](Index j) { return !knowledge_.condition_of(j).hard(); })) return share;
+    const auto rise = [&](double length) {
+      const Matrix<double> scores =
+          knowledge_.scores(to_matrix<float>(mat(outputs_) + static_cast<float>(length) * mat(change)));
+      const std::vector<double> cells = knowledge_.cells({scores});
+      double sum = 0;
+      for (const auto [j, step] : std::views::zip(set, steps))
+        sum += step * (knowledge_.sides[j].residual(cells) + inset(j));
+      return sum;
+    };
+    double start = 0;
+    for (const auto [j, step] : std::views::zip(set, steps)) start += step * (now_.residuals[j] + inset(j));
+    constexpr int kHalvings = 10;
+    const double allowed = -0.1 * std::abs(start);
+    double short_of = 0;
+    double past = rise(share);
+    for (int i = 0; i < kHalvings && past < allowed; ++i) {
+      const double middle = std::midpoint(short_of, share);
+      const double there = rise(middle);
+      if (there > 0) {
+        short_of = middle;
+      } else {
+        std::tie(share, past) = std::pair(middle, there);
+      }
+    }
+    return share;
+  }
+
   /// Puts back what the steps left out of the duals, unless the constraint has turned out slack.
   void restore_duals(const Condition& condition, Point& point) const {
-    if (is_closed(condition) && !condition.everywhere()) return;
-    bool binds = !is_closed(condition);
+    if (is_closed(condition, exact_) && !condition.everywhere()) return;
+    bool binds = !is_closed(condition, exact_);
     for (Index j = condition.sides.begin; j < condition.sides.end; ++j)
       binds |= point.residuals[j] > -4 * inset(j) || point.duals[j] != 0;
     for (Index j = condition.sides.begin; binds && j < condition.sides.end; ++j)
@@ -217,6 +252,7 @@ class Closing {
 
   const Freedom& freedom_;
   const Knowledge& knowledge_;
+  bool exact_;
   std::vector<double> trained_;
   std::vector<double> insets_;
   std::vector<double> gains_;
@@ -232,7 +268,8 @@ class Closing {
 bool close_constraints(const Training& training, std::span<Member> members, std::vector<double>& duals,
                        bool exact) {
   const Knowledge& all = training.knowledge;
-  if (std::ranges::none_of(all.conditions, is_closed)) return false;
+  if (std::ranges::none_of(all.conditions, [&](const Condition& one) { return is_closed(one, exact); }))
+    return false;
   // Other rows than the constraints' own say what a change costs.
   std::vector<Index> rows;
   std::ranges::set_union(all.used_rows(), Random(0, "closing sample").sample(training.inputs.rows(), 4096),
@@ -242,7 +279,7 @@ bool close_constraints(const Training& training, std::span<Member> members, std:
   // A squared loss has the curvature 2, and about half of the rows lie within a margin.
   const double curvature = all.targets.problem == Problem::regression ? 2 : 1;
   const Freedom freedom(members, inputs, knowledge, curvature * training.loss_scale());
-  Closing closing(freedom, knowledge, duals);
+  Closing closing(freedom, knowledge, duals, exact);
   if (exact && closing.met()) return false;
   Closing::Point end = closing.run(training);
   duals = std::move(end.duals);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 
 #include "data/names.hpp"
@@ -65,9 +66,9 @@ Matrix<double> target_table(const Limit& limit, const ConstraintOptions& options
       throw InputError(fmt::format("`of: {}` has no value for each {}", options.of, score_noun(schema)));
     const auto [least, most] = std::pair(condition.traits.least, condition.traits.most);
     if (!(std::abs(value) < 1e100) || value < least || value > most) {
-      throw InputError(fmt::format("its bound is {}, but `of: {}` lies between {} and {}{}", value,
-                                   options.of, least, most,
-                                   most == 1 && value > 1 ? "; write 30 % as 0.3" : ""));
+      throw InputError(fmt::format("its bound{} is {}, but `of: {}` lies between {} and {}{}",
+                                   names.empty() ? "" : " for " + name_list(names), value, options.of, least,
+                                   most, most == 1 && value > 1 ? "; write 30 % as 0.3" : ""));
     }
     const bool names_group = !options.by.empty() && !names.empty();
     const Index place = std::ranges::find(condition.columns, columns[i]) - condition.columns.begin();
@@ -167,7 +168,7 @@ std::vector<Side> sides_of(const ConstraintOptions& options, const Schema& schem
       throw InputError(fmt::format("{} has not been read, or holds no bound", limit->file.string()));
     const bool by_class = std::ranges::max(entry_columns(*limit, options, schema)) >= 0;
     if (condition.traits.per_column && schema.problem == Problem::multiclass && options.output.empty() &&
-        !by_class && (relation == Relation::equals || !condition.traits.counts))
+        !by_class && (relation == Relation::equals || !condition.traits.counts || schema.classes.size() == 2))
       throw InputError("it needs a `class`: one of " + name_list(schema.classes));
     Matrix<double> table = target_table(*limit, options, schema, condition);
     if (relation == Relation::equals && is_share_of_classes(options, schema))
@@ -197,9 +198,19 @@ std::vector<Side> sides_of(const ConstraintOptions& options, const Schema& schem
   for (Index g = 0; g < condition.groups(); ++g) {
     if (!bounded[g]) free.push_back(condition.group_names[g]);
   }
-  if (!free.empty() && warn)
-    warn(fmt::format("constraint {} has no target for these groups, which stay free: {}",
-                     in_quotes(options.name), name_list(free)));
+  if (free.empty() || !warn) return sides;
+  std::set<std::string> strangers;
+  for (const auto& [limit, relation] : limits_of(options)) {
+    const std::vector<std::string> names = names_at(*limit, 0);
+    for (const auto& [name, place] : std::views::zip(names, places_among(condition.group_names, names))) {
+      if (place < 0) strangers.insert(name);
+    }
+  }
+  warn(fmt::format("constraint {} has no target for these groups, which stay free: {}{}",
+                   in_quotes(options.name), name_list(free),
+                   strangers.empty()
+                       ? ""
+                       : "; no training row is in " + name_list(std::ranges::to<std::vector>(strangers))));
   return sides;
 }
 

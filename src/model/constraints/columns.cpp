@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 
 #include "data/counters.hpp"
@@ -138,7 +139,9 @@ SideColumn find_column(const Dataset& data, const std::string& name) {
   const Index first_input = std::ssize(names);
   names.append_range(column_names(schema));
   const Index task = std::ssize(names);
-  if (targets.tasks > 0) names.push_back(schema.task_column.empty() ? "task" : schema.task_column);
+  if (targets.tasks > 0)
+    names.append_range(
+        std::array<std::string, 2>{schema.task_column.empty() ? "task" : schema.task_column, "task"});
 
   // A side column may have the name of an input, and the first of equal names serves.
   Index place = std::ranges::find(names, name) - names.begin();

@@ -42,14 +42,22 @@ class Poser {
 
     const std::vector<Index> rows = chosen_rows(data_, options, purpose_);
     options.input.empty() ? add_groups(options, rows, condition) : add_probes(options, rows, condition);
-    condition.pins_groups =
-        options.equals && condition.traits.scores && !condition.everywhere() && condition.groups() > 1;
     condition.cells = {knowledge_.cell_count(),
                        knowledge_.cell_count() + condition.groups() * condition.width()};
     const std::vector<Side> sides =
         sides_of(options, data_.schema, condition, std::ssize(knowledge_.conditions), strict_, warn);
     condition.sides = {std::ssize(knowledge_.sides), std::ssize(knowledge_.sides) + std::ssize(sides)};
     knowledge_.sides.append_range(sides);
+    condition.teaches =
+        options.equals && condition.traits.scores && !condition.everywhere() && has_many_groups(condition);
+    const bool by_input = std::ranges::contains(data_.schema.columns, match_key(options.by),
+                                                [](const Column& one) { return match_key(one.name); });
+    if (condition.teaches && by_input && strict_ && warn) {
+      warn(fmt::format(
+          "constraint {}: column {} is an input too, so the model can read a group's values from its name; "
+          "unless new rows will be of these groups, list it in data.ignore",
+          in_quotes(options.name), in_quotes(options.by)));
+    }
     return knowledge_.conditions.emplace_back(std::move(condition));
   }
 
@@ -60,6 +68,15 @@ class Poser {
   }
 
  private:
+  /// More values than labels, or groups whose values are mostly the luck of their few rows.
+  bool has_many_groups(const Condition& condition) const {
+    constexpr Index kFewGroups = 8;
+    constexpr Index kLargeGroup = 100;
+    const Index groups = condition.groups();
+    return (groups > 1 && condition.cells.size() > std::ssize(data_.targets.labelled_rows())) ||
+           (groups > kFewGroups && std::ssize(condition.items) < kLargeGroup * groups);
+  }
+
   /// The deviation of the statistic where the outputs are standard normal, and the features uniform.
   double typical_variation(const Condition& condition) const {
     if (condition.traits.counts) return 1;

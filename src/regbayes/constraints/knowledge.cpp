@@ -32,7 +32,7 @@ Penalty Knowledge::penalty(Index side) const {
 
 Index Knowledge::taught_rows() const {
   std::vector<bool> pinned(cell_count());
-  for (const Side& side : sides) pinned[side.cell] = conditions[side.condition].pins_groups;
+  for (const Side& side : sides) pinned[side.cell] = conditions[side.condition].teaches;
   std::vector<bool> taught(training_rows());
   for (const Condition& condition : conditions) {
     for (Index cell = condition.cells.begin; cell < condition.cells.end; ++cell) {

@@ -37,7 +37,9 @@ struct Condition {
   Index shown = 0;  ///< the first so many groups are at the user's own rows
   std::vector<std::string> group_names = {};
 
-  bool pins_groups = false;  ///< it says what the scores' statistic equals in each of several groups
+  /// It gives the scores' statistic in so many groups that it serves as labels do. Forcing each value would
+  /// only learn the groups by heart, so the amortized method takes it as a squared penalty.
+  bool teaches = false;
   std::shared_ptr<const Loss> loss = nullptr;
   double C = 1;  ///< for each side
   Range cells = {};

@@ -19,6 +19,8 @@ TEST_CASE("The constraints' pull on the features and the classifier agrees with 
       Preprocessor::fit(data.rows, data.targets, options.preprocess).preprocessor;
   Knowledge knowledge = pose_constraints(data, options, preprocessor, {}).knowledge;
   settle_costs(knowledge, 1);
+  knowledge.conditions[0].teaches =
+      knowledge.conditions[0].traits.counts;  // so that its cost is the smoothed one
   // At this scale rho is vast, so each force is the slope of its soft cost. A batch has every item.
   constexpr double kScale = 1e9;
   ConstraintSteps constraints(knowledge, {.batch = 2000, .scale = kScale, .rows = 20, .taught = true});

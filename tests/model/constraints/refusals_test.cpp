@@ -67,6 +67,11 @@ TEST_CASE("Two classes have opposite scores, so both cannot be high") {
       ContainsSubstring("contradictory"));
 }
 
+TEST_CASE("A bound on the share of one of two classes must say which") {
+  CHECK_THROWS_WITH(fit(test::blobs(60, 3, 2, 2), test::constrained({}, "{a: {of: share, at_most: 0.9}}")),
+                    ContainsSubstring("needs a `class`"));
+}
+
 TEST_CASE("A fold may lack a constraint's rows, which all the training rows may not") {
   const Options options = GENERATE(from_range(test::every_learner()));
   const Dataset data = test::with_sides(test::blobs(60, 3, 2, 2));

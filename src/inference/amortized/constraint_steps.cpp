@@ -8,6 +8,9 @@ namespace {
 
 /// rho for a group that has all the rows, beside a squared loss's curvature of 2.
 constexpr double kPull = 6;
+constexpr double kTeachingPull = 16;
+/// The losses hardly resist a change in how many features are on, and a harder pull would kill them.
+constexpr double kFeaturePull = 0.03;
 /// Faster duals pass more of the batches' noise on to the features.
 constexpr double kDualRate = 0.02;
 
@@ -111,8 +114,6 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
   double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups()) : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  static const double kFeaturePull = std::getenv("FP") ? std::atof(std::getenv("FP")) : 0.1;
-  static const double kTeachingPull = std::getenv("TP") ? std::atof(std::getenv("TP")) : 16;
   return (part.teaches              ? kTeachingPull
           : condition.traits.scores ? kPull
                                     : kFeaturePull) *

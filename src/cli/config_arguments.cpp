@@ -48,7 +48,7 @@ ConfigArguments read_config_arguments(const Arguments& arguments) {
   config.set(overrides);
   const std::filesystem::path data =
       config.data.name.empty() ? config.data.train : std::filesystem::path(config.data.name);
-  return {std::move(config), plain_stem(file.empty() ? data : file), file};
+  return {std::move(config), plain_stem(file.empty() ? data : file), file, std::move(overrides)};
 }
 
 }  // namespace ilsvm::cli

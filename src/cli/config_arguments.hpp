@@ -13,6 +13,7 @@ struct ConfigArguments {
   /// What to call the results: the stem of the config file, or else the name of the data.
   std::string name;
   std::filesystem::path file;  ///< the config's, if there is one
+  std::vector<Setting> overrides;
 };
 
 /// For a command whose parameters are named CONFIG and KEY=VALUE.

@@ -128,8 +128,11 @@ ExitStatus run_train(const Arguments& arguments) {
   ConfigArguments given = read_config_arguments(arguments);
   request.name = given.name;
   request.config_file = given.file;
-  if (request.resume && !request.folder.empty() && !arguments.has("CONFIG"))
+  const bool names_data = !given.config.data.name.empty() || !given.config.data.train.empty();
+  if (request.resume && !request.folder.empty() && given.file.empty() && !names_data) {
     given.config = interrupted_config(request.folder);
+    given.config.set(given.overrides);
+  }
   const TrainedRun run = train(given.config, request, TrainingView().observer());
   print(run_summary(run));
   return kDone;

@@ -97,7 +97,7 @@ TEST_CASE("a run that is stopped by a signal resumes to the same model") {
     CHECK_FALSE(here.has(folder + "/metrics.json"));
 
     CHECK_THAT(ilsvm_refusal(here, kLongRun + Words{"--out", folder}), ContainsSubstring("--resume"));
-    ilsvm_output(here, {"train", "--resume", "--out", folder});
+    ilsvm_output(here, {"train", "--resume", "--out", folder, "threads=1"});
     CHECK(here.list(folder) == here.list("whole"));
     CHECK(sha256(here.read(folder + "/model.ilsvm")) == sha256(here.read("whole/model.ilsvm")));
   }

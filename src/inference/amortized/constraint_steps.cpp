@@ -114,10 +114,10 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
   double share = condition.everywhere() ? 1 / static_cast<double>(condition.groups()) : share_of(side.cell);
   if (side.other >= 0)
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
-  return (part.teaches              ? kTeachingPull
-          : condition.traits.scores ? kPull
-                                    : kFeaturePull) *
-         share * settings_.scale / (side.unit * side.unit);
+  const bool on_count = !condition.traits.scores && side.other < 0;
+  const double pull = part.teaches ? kTeachingPull : on_count ? kFeaturePull : kPull;
+  const double unit = on_count ? std::max(std::abs(side.target), side.unit / 2) : side.unit;
+  return pull * share * settings_.scale / (unit * unit);
 }
 
 /// A group that was drawn whole is known exactly, and the others by their last few hundred items.

@@ -27,7 +27,7 @@ Freedom::Freedom(std::span<const Member> members, const Inputs& inputs, const Kn
     read(members[m], m, inputs, 0, 1 / static_cast<float>(members.size()));
     read(members[m], m, knowledge.probes, inputs.rows(), 1 / static_cast<float>(members.size()));
   }
-  const Matrix<float> sample = select_rows(phi_, Random(0, "closing rows").sample(phi_.rows(), 2048));
+  const Matrix<float> sample = metric_rows();
   parallel_for(std::ssize(blocks_),
                [&](Index b) { invert(blocks_[b], sample.view().col_block(blocks_[b].columns), stiffness); });
 }
@@ -94,11 +94,27 @@ void Freedom::read(const Member& member, Index number, const Inputs& inputs, Ind
   });
 }
 
+/// Rows of Phi, scaled so that their squares add up to a mean. Probes count a little, so that a change stays
+/// smooth between the training rows.
+Matrix<float> Freedom::metric_rows() const {
+  Random random(0, "closing rows");
+  std::vector<Index> rows = random.sample(inputs_.rows(), 2048);
+  const Index real = std::ssize(rows);
+  for (const Index probe : random.sample(knowledge_.probes.rows(), 1024))
+    rows.push_back(inputs_.rows() + probe);
+  Matrix<float> sample = select_rows(phi_, rows);
+  constexpr float kProbeShare = 0.02F;
+  mat(sample).topRows(real) /= std::sqrt(static_cast<float>(real));
+  mat(sample).bottomRows(sample.rows() - real) *=
+      std::sqrt(kProbeShare / static_cast<float>(std::max<Index>(sample.rows() - real, 1)));
+  return sample;
+}
+
 /// H is the Gauss-Newton matrix of a squared loss on every row, so a change is as small and as smooth as it
 /// can be.
 void Freedom::invert(Block& block, ConstView sample, double stiffness) const {
   Matrix<float> gram(sample.cols, sample.cols);
-  multiply(transposed(sample), sample, gram, 1 / static_cast<float>(sample.rows));
+  multiply(transposed(sample), sample, gram);
   Matrix<double> hessian(gram.view());
   const double ridge = 1e-4 * mat(hessian).diagonal().mean();
   mat(hessian).diagonal().array() += ridge + 1 / stiffness;

@@ -38,6 +38,7 @@ class Freedom {
   Matrix<float> input_directions() const;
   /// Adds to the outputs, and fills the member's block if it has one.
   void read(const Member& member, Index number, const Inputs& inputs, Index first_row, float share);
+  Matrix<float> metric_rows() const;
   void invert(Block& block, ConstView sample, double stiffness) const;
 
   const Inputs& inputs_;

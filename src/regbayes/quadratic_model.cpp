@@ -167,7 +167,7 @@ std::vector<double> improve_quadratic_model(std::vector<double> w, std::vector<d
   return std::move(model.w);
 }
 
-std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most) {
+std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most_new) {
   std::array<std::vector<Index>, 2> kinds;
   for (Index j = 0; j < std::ssize(w); ++j) {
     if (w[j] != 0 || urgency[j] > 0) kinds[w[j] != 0 ? 0 : 1].push_back(j);
@@ -175,7 +175,7 @@ std::vector<Index> working_set(std::span<const double> w, std::span<const double
   std::vector<Index> set;
   for (std::vector<Index>& kind : kinds) {
     std::ranges::stable_sort(kind, std::greater(), [&](Index j) { return urgency[j]; });
-    set.append_range(kind | std::views::take(most));
+    set.append_range(kind | std::views::take(&kind == kinds.data() ? 4 * most_new : most_new));
   }
   return set;
 }

@@ -18,8 +18,8 @@ std::vector<double> maximise_quadratic_model(std::vector<double> w, std::vector<
 std::vector<double> improve_quadratic_model(std::vector<double> w, std::vector<double> slope,
                                             Matrix<double> hessian, std::span<const Penalty> penalties);
 
-/// Which of very many duals such a step should take: the `most` with the highest `urgency` among those that
-/// are not 0, and likewise among the others, where it is positive.
-std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most);
+/// Which of very many duals such a step should take, by their `urgency`: at most `most_new` that are 0, if it
+/// is positive, and four times as many others.
+std::vector<Index> working_set(std::span<const double> w, std::span<const double> urgency, Index most_new);
 
 }  // namespace ilsvm

@@ -150,7 +150,7 @@ void ConstraintRows::project(Matrix<double>& vectors, const Weights::Shape& shap
     const Penalty penalty = knowledge_.penalty(sides_[i]);
     urgency[i] = penalty.violation(residuals[i]);
   }
-  const std::vector<Index> set = working_set(pushes, urgency, 100);
+  const std::vector<Index> set = working_set(pushes, urgency, 50);
   Matrix<double> gram(std::ssize(set), std::ssize(set));
   std::vector<double> before;
   std::vector<double> slopes;

@@ -82,10 +82,7 @@ class Closing {
 
   Point run(const Training& training) {
     Point best = now_;
-    // It gives up when the miss has stopped falling. A count may stand still for a while.
-    const int patience =
-        std::ranges::all_of(sides_, [&](Index j) { return knowledge_.condition_of(j).traits.linear; }) ? 4
-                                                                                                       : 12;
+    constexpr int kPatience = 12;  // steps in which the miss does not fall
     double mark = HUGE_VAL;
     int marked = 0;
     for (int step = 0; step < kMostClosingSteps && !(now_.met && (step >= kPolishingSteps || settled()));
@@ -95,7 +92,7 @@ class Closing {
       advance();
       if (now_.met || (!best.met && now_.merit < best.merit)) best = now_;
       if (now_.miss < 0.9 * mark) std::tie(mark, marked) = std::pair(now_.miss, step);
-      if (step - marked > patience) break;
+      if (step - marked > kPatience) break;
     }
     for (const Condition& condition : knowledge_.conditions) restore_duals(condition, best);
     return best;

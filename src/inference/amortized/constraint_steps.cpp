@@ -116,7 +116,7 @@ double ConstraintSteps::stiffness(const Part& part, const Side& side) const {
     share = 2 / (1 / share + 1 / share_of(side.other)) / static_cast<double>(part.groups.size());
   const bool on_count = !condition.traits.scores && side.other < 0;
   const double pull = part.teaches ? kTeachingPull : on_count ? kFeaturePull : kPull;
-  const double unit = on_count ? std::max(std::abs(side.target), side.unit / 2) : side.unit;
+  const double unit = on_count ? std::max(std::abs(side.target), side.unit) : side.unit;
   return pull * share * settings_.scale / (unit * unit);
 }
 

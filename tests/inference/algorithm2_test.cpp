@@ -45,6 +45,7 @@ struct SmoothProblem {
                 .truncation = 2,
                 .append_inputs = false,
                 .common_variance = 0.5},
+      .inference = {.tolerance = 0},
       .mean_field = {.inner_iterations = 1, .inner_tolerance = 0, .noise_variance = 20, .weight_variance = 1},
       .multi_task = {.bias_feature = 1, .input_scale = 0.3}};
   Monitor monitor;

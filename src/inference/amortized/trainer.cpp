@@ -201,7 +201,7 @@ SvmSolution Trainer::solve_classifier(const FeatureMap& encoder, std::vector<dou
   const Knowledge knowledge = training_.knowledge.without(is_hard_slope);
   const Matrix<float> psi = encoder.apply_all(training_.inputs);
   const Matrix<float> probe_psi = encoder.apply_all(knowledge.probes);
-  const bool appends = *options_.model.append_inputs;
+  const bool appends = options_.model.append_inputs == true;  // a trial leaves it open
   const Features probes{probe_psi, appends ? &knowledge.probes : nullptr};
   const Features features{psi, appends ? &training_.inputs : nullptr, &probes};
   // Small problems can afford the many passes that a nearly exact fit needs.
